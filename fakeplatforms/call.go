@@ -1,0 +1,174 @@
+package fakeplatforms
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+)
+
+// Call is one request, as a dialect sees it. A handler checks the request and
+// then changes the world only through these methods. When a fault keeps the
+// request from being applied they change nothing and the answer is thrown away,
+// so a handler need not know of faults.
+type Call struct {
+	HTTP *http.Request
+	Body []byte
+	// Account is nil during Route, and may be for a public endpoint.
+	Account *Account
+
+	server *Server
+	world  *World
+	params *Params
+	record Request
+
+	fault            Fault
+	injected         *Refusal
+	decided, blocked bool
+
+	keyScope string
+	entries  []*Message
+}
+
+// keyUse is what the first request under an idempotency key did.
+type keyUse struct {
+	at       time.Time
+	entries  []*Message
+	messages []int
+}
+
+var notModelled = &Refusal{
+	Name: "not-modelled", Class: NotFound, Status: http.StatusNotImplemented,
+	Code: "not_modelled", Text: "conform's fake does not model this",
+}
+
+func (c *Call) run(endpoint Endpoint) Response {
+	if endpoint.Handle == nil {
+		return c.NotModelled()
+	}
+	return endpoint.Handle(c)
+}
+
+// NotModelled answers a request that the platform would understand and the fake
+// does not. The ledger marks it as a gap, so no client is blamed for it.
+func (c *Call) NotModelled() Response {
+	c.record.Gap = true
+	return c.Refuse(notModelled)
+}
+
+// Refuse answers with one of the platform's errors.
+func (c *Call) Refuse(refusal *Refusal) Response {
+	c.record.Refusal = refusal
+	return c.server.dialect.Refuse(refusal, 0)
+}
+
+// BaseURL is the origin that the client used, for URLs that the platform issues.
+func (c *Call) BaseURL() string { return "http://" + c.HTTP.Host }
+
+// Human is the user id of the person in the world's chats.
+func (c *Call) Human() string { return c.world.human }
+
+// Chats lists the chats of the caller's world.
+func (c *Call) Chats() []*Chat { return c.world.chats }
+
+// Chat finds the chat that the request is about, or returns nil.
+func (c *Call) Chat(id string) *Chat {
+	c.record.Chat = id
+	return c.world.chat(id)
+}
+
+// UseKey gives the request an idempotency key, which counts within scope for
+// this account and is forgotten after window. If the key is known, Post returns
+// what it returned the first time, and nothing changes.
+func (c *Call) UseKey(key, scope string, window time.Duration) {
+	c.record.Key, c.keyScope = key, c.Account.UserID+"\x00"+scope+"\x00"+key
+	if first, known := c.world.keys[c.keyScope]; known && c.record.At.Sub(first.at) < window {
+		c.record.Repeat, c.record.Messages, c.entries = true, first.messages, first.entries
+	}
+}
+
+func (c *Call) rememberKey() {
+	if c.keyScope != "" && c.record.Applied {
+		c.world.keys[c.keyScope] = keyUse{at: c.record.At, entries: c.entries, messages: c.record.Messages}
+	}
+}
+
+// Post adds the drafts to a chat as the calling bot, all or none, and returns
+// them with their ids. Call it at most once, before any other change.
+func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
+	for _, draft := range drafts {
+		if !draft.Hidden {
+			c.record.Text += draft.Text
+			c.record.Forms |= draft.Forms
+		}
+	}
+	admitted := c.admit()
+	if c.record.Repeat && len(c.entries) > 0 {
+		return c.entries
+	}
+	for _, draft := range drafts {
+		draft.Sender, draft.FromBot = c.Account.UserID, true
+		c.world.name(chat, draft)
+		if admitted {
+			c.world.add(chat, draft)
+			c.touch(draft)
+		}
+	}
+	c.entries = drafts
+	return drafts
+}
+
+// Edit lets change rewrite a message, which is then marked as edited.
+func (c *Call) Edit(message *Message, change func(*Message)) {
+	if c.admit() {
+		message.Edited = true
+		change(message)
+		c.touch(message)
+	}
+}
+
+// Delete removes a message from sight. It stays in the timeline.
+func (c *Call) Delete(message *Message) {
+	if c.admit() {
+		message.Deleted = true
+		c.touch(message)
+	}
+}
+
+func (c *Call) touch(message *Message) {
+	c.record.Applied = true
+	if !message.Hidden && !slices.Contains(c.record.Messages, message.Serial) {
+		c.record.Messages = append(c.record.Messages, message.Serial)
+	}
+}
+
+// NewSerial is a number that is unique on the server, to make a file's id from.
+func (c *Call) NewSerial() int64 { return serials.Add(1) }
+
+// SaveFile keeps an upload under an id, in place of any that had it.
+func (c *Call) SaveFile(id string, file File) {
+	if c.admit() {
+		c.world.files[id] = file
+		c.record.Applied = true
+	}
+}
+
+// File finds an upload.
+func (c *Call) File(id string) (File, bool) {
+	file, ok := c.world.files[id]
+	return file, ok
+}
+
+// Fetch stands for the platform downloading a URL. It finds only what a world
+// hosts, and never opens a connection.
+func (c *Call) Fetch(address string) (File, bool) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host != c.server.listener.address {
+		return File{}, false
+	}
+	found, ok := c.server.hosted.Load(parsed.Path)
+	if !ok {
+		return File{}, false
+	}
+	return found.(File), true
+}

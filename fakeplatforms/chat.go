@@ -1,0 +1,81 @@
+package fakeplatforms
+
+import (
+	"slices"
+	"time"
+)
+
+// ChatKind is the sort of a chat.
+type ChatKind string
+
+// The kinds of chat. A Forum is a group that can hold threads; on most
+// platforms every group can.
+const (
+	Direct ChatKind = "direct"
+	Group  ChatKind = "group"
+	Forum  ChatKind = "forum"
+)
+
+// Chat is a conversation between a world's human and its bots. Its methods are
+// for dialects, which run with the world locked.
+type Chat struct {
+	ID   string
+	Kind ChatKind
+
+	timeline []*Message
+	byID     map[string]*Message
+}
+
+// Timeline is the chat's entries, oldest first, hidden and deleted ones too.
+func (c *Chat) Timeline() []*Message { return c.timeline }
+
+// Message finds an entry of the timeline, or returns nil.
+func (c *Chat) Message(id string) *Message { return c.byID[id] }
+
+// AddChat makes a chat, and returns its id.
+func (w *World) AddChat(kind ChatKind) string {
+	chat := &Chat{ID: w.server.dialect.ChatID(kind, serials.Add(1)), Kind: kind, byID: map[string]*Message{}}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.chats = append(w.chats, chat)
+	return chat.ID
+}
+
+// Say posts a message as the world's human, and returns its id. It panics if
+// the message's Chat is not of this world.
+func (w *World) Say(message Message) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	chat := w.chat(message.Chat)
+	message.Sender = w.human
+	w.name(chat, &message)
+	w.add(chat, &message)
+	return message.ID
+}
+
+func (w *World) chat(id string) *Chat {
+	for _, chat := range w.chats {
+		if chat.ID == id {
+			return chat
+		}
+	}
+	return nil
+}
+
+// name gives a message its place in the world.
+func (w *World) name(chat *Chat, message *Message) {
+	w.lastSerial++
+	message.Serial, message.Chat, message.SentAt = w.lastSerial, chat.ID, time.Now()
+	message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
+}
+
+func (w *World) add(chat *Chat, message *Message) {
+	if len(chat.timeline) == 2*Retained {
+		for _, old := range chat.timeline[:Retained] {
+			delete(chat.byID, old.ID)
+		}
+		chat.timeline = slices.Delete(chat.timeline, 0, Retained)
+	}
+	chat.timeline = append(chat.timeline, message)
+	chat.byID[message.ID] = message
+}

@@ -1,0 +1,87 @@
+package fakeplatforms
+
+import (
+	"encoding/json"
+	"net/http"
+	"time"
+)
+
+// Dialect is what sets one platform apart: its ids, its routes and the shape of
+// its answers. It keeps no state; all of that is in the World.
+type Dialect interface {
+	Profile() *Profile
+	// Identity names a new bot. Every credential in it must contain secret,
+	// which is SecretLength letters and digits.
+	Identity(serial int64, secret string) Identity
+	// HumanID and ChatID turn a number that is unique on the server into an id.
+	HumanID(serial int64) string
+	ChatID(kind ChatKind, serial int64) string
+	// MessageID names the next message in a chat. Serial rises within the world.
+	MessageID(chat *Chat, serial int, now time.Time) string
+	// Route reads a request far enough to say who sent it and what it asks for.
+	Route(call *Call) (Credential, Endpoint)
+	// Refuse words an error. Wait is set for a rate limit.
+	Refuse(refusal *Refusal, wait time.Duration) Response
+}
+
+// Identity is a bot as the platform knows it.
+type Identity struct {
+	UserID string
+	Token  string
+	// Connection holds what this platform's clients need beside baseUrl and token.
+	Connection map[string]string
+}
+
+// Credential is how a request names its account: by token, or by the Handle in
+// a URL that the platform issued.
+type Credential struct {
+	Token  string
+	Handle string
+}
+
+// Endpoint is one operation of a platform's API.
+type Endpoint struct {
+	Name   string
+	Effect Effect
+	// Public endpoints need no account, and must not touch a world.
+	Public bool
+	// Handle runs with the world locked. It is nil for an endpoint that the
+	// platform has and the fake lacks, which the ledger records as a gap.
+	Handle func(call *Call) Response
+}
+
+// Effect is what an endpoint does, in words that hold for every platform.
+type Effect string
+
+// The effects.
+const (
+	// Post makes messages appear in a chat.
+	Post   Effect = "post"
+	Edit   Effect = "edit"
+	Delete Effect = "delete"
+	// Upload is an API call that prepares a file, and shows nothing yet.
+	Upload Effect = "upload"
+	// Transfer carries a file's bytes to an issued URL, outside the API.
+	Transfer Effect = "transfer"
+	// Lookup reads a chat's messages.
+	Lookup Effect = "lookup"
+	// Other is the rest: identity, chat details, typing.
+	Other Effect = "other"
+)
+
+// Response is an HTTP answer. A zero Status is 200, and an empty ContentType is JSON.
+type Response struct {
+	Status      int
+	ContentType string
+	Header      http.Header
+	Body        []byte
+}
+
+// JSON answers with the encoding of value.
+func JSON(status int, value any) Response {
+	body, err := json.Marshal(value)
+	if err != nil {
+		panic("fakeplatforms: a dialect's answer cannot be encoded: " + err.Error())
+	}
+	return Response{Status: status, Body: body}
+}

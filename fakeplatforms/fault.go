@@ -1,0 +1,102 @@
+package fakeplatforms
+
+import (
+	"net"
+	"net/http"
+	"time"
+)
+
+// Fault is trouble for one request. The zero Fault is none.
+type Fault struct {
+	Kind FaultKind `json:"kind"`
+	// Error names one of the profile's Refusals, for NativeError. One that has a
+	// Form stays in force for every later post of that form.
+	Error string `json:"error,omitempty"`
+	// Wait is the wait that Throttle asks for, or how long Hang holds the answer.
+	Wait time.Duration `json:"wait,omitempty"`
+}
+
+// FaultKind is a way to fail. Real clients treat each of them differently.
+type FaultKind string
+
+// "Before" faults leave the request unapplied, and "after" faults apply it first.
+// To refuse connections altogether, see [World.Unplug].
+const (
+	CloseBefore       FaultKind = "close-before"
+	CloseAfter        FaultKind = "close-after"
+	ResetBefore       FaultKind = "reset-before"
+	ResetAfter        FaultKind = "reset-after"
+	ServerErrorBefore FaultKind = "5xx-before"
+	ServerErrorAfter  FaultKind = "5xx-after"
+	// The proxy faults answer 502 with an HTML page, and Portal 200 with one.
+	ProxyBefore FaultKind = "proxy-before"
+	ProxyAfter  FaultKind = "proxy-after"
+	Portal      FaultKind = "portal"
+	// CutBody applies the request, and closes halfway through the answer.
+	CutBody FaultKind = "cut-body"
+	// Hang applies the request, and answers late.
+	Hang FaultKind = "hang"
+	// Throttle answers with a rate limit, and again until its wait is over.
+	Throttle    FaultKind = "rate-limit"
+	NativeError FaultKind = "error"
+	// The freeze faults never answer, and freeze the world. See [World.Freeze].
+	FreezeBefore FaultKind = "freeze-before"
+	FreezeAfter  FaultKind = "freeze-after"
+)
+
+// applies reports whether a request that meets the fault still takes effect.
+func (k FaultKind) applies() bool {
+	switch k {
+	case "", CloseAfter, ResetAfter, ServerErrorAfter, ProxyAfter, CutBody, Hang, FreezeAfter:
+		return true
+	default:
+		return false
+	}
+}
+
+// deliver puts a response on the wire, as far as the fault lets it.
+func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response) {
+	switch f.Kind {
+	case CloseBefore, CloseAfter:
+		hangUp(w, false)
+	case ResetBefore, ResetAfter:
+		hangUp(w, true)
+	case ProxyBefore, ProxyAfter:
+		write(w, htmlPage(http.StatusBadGateway, "502 Bad Gateway"))
+	case Portal:
+		write(w, htmlPage(http.StatusOK, "Sign in to this network"))
+	case CutBody:
+		writeHeader(w, response)
+		_, _ = w.Write(response.Body[:len(response.Body)/2])
+		_ = http.NewResponseController(w).Flush()
+		hangUp(w, false)
+	case Hang:
+		select {
+		case <-time.After(f.Wait):
+			write(w, response)
+		case <-r.Context().Done():
+			hangUp(w, false)
+		}
+	case FreezeBefore, FreezeAfter:
+		<-r.Context().Done()
+		hangUp(w, true)
+	default:
+		write(w, response)
+	}
+}
+
+func htmlPage(status int, title string) Response {
+	page := "<html><head><title>" + title + "</title></head><body><h1>" + title + "</h1></body></html>\n"
+	return Response{Status: status, ContentType: "text/html", Body: []byte(page)}
+}
+
+func hangUp(w http.ResponseWriter, reset bool) {
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok && reset {
+		_ = tcp.SetLinger(0)
+	}
+	_ = conn.Close()
+}

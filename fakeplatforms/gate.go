@@ -1,0 +1,108 @@
+package fakeplatforms
+
+import (
+	"slices"
+	"time"
+)
+
+// timerSlack forgives a client whose timer ends a wait a hair early.
+const timerSlack = 20 * time.Millisecond
+
+type throttleScope struct{ account, endpoint, chat string }
+
+// handle runs one request through the world's trouble, and records it. The
+// endpoint always runs, so the ledger knows what a failed request asked for.
+func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.frozen {
+		return Response{}, Fault{Kind: FreezeBefore}
+	}
+	call.world = w
+	call.record = Request{Moment: w.mark(), Account: call.Account.UserID, Endpoint: endpoint.Name, Effect: endpoint.Effect}
+	if w.intercept != nil {
+		call.fault = w.intercept(call.record)
+	}
+	call.meetFault()
+
+	response := call.run(endpoint)
+	call.admit()
+	if call.injected != nil {
+		call.record.Refusal = call.injected
+		response = w.server.dialect.Refuse(call.injected, call.record.Wait)
+	}
+	call.rememberKey()
+	call.record.Fault = call.fault.Kind
+	w.frozen = call.fault.Kind == FreezeBefore || call.fault.Kind == FreezeAfter
+
+	if len(w.requests) == 2*Retained {
+		w.requests = slices.Delete(w.requests, 0, Retained)
+	}
+	w.requests = append(w.requests, call.record)
+	return response, call.fault
+}
+
+// meetFault settles what can be known of a fault before the request is read.
+func (c *Call) meetFault() {
+	profile := c.server.profile
+	c.blocked = !c.fault.Kind.applies()
+	switch c.fault.Kind {
+	case ServerErrorBefore, ServerErrorAfter:
+		c.injected = profile.ServerError
+	case Throttle:
+		c.injected, c.record.Wait = profile.RateLimited, c.fault.Wait
+	case NativeError:
+		refusal := profile.Refusal(c.fault.Error)
+		if refusal == nil {
+			panic("fakeplatforms: " + profile.Name + " has no refusal named " + c.fault.Error)
+		}
+		if refusal.Form != 0 {
+			c.world.forbidden = append(c.world.forbidden, refusal)
+			c.fault, c.blocked = Fault{}, false
+			return
+		}
+		c.injected, c.blocked = refusal, !refusal.Ambiguous
+	default:
+	}
+}
+
+// admit reports whether the request may change the world. It decides at the
+// first change, when the request's chat and forms are known.
+func (c *Call) admit() bool {
+	if !c.decided {
+		c.decided = true
+		c.meetStandingTrouble()
+	}
+	return !c.blocked && !c.record.Repeat
+}
+
+func (c *Call) meetStandingTrouble() {
+	w, profile := c.world, c.server.profile
+	scope := throttleScope{c.record.Account, c.record.Endpoint, c.record.Chat}
+	if profile.RateLimitPerAccount {
+		scope.chat = ""
+	}
+	if c.fault.Kind == Throttle {
+		w.throttled[scope] = c.record.At.Add(c.fault.Wait)
+		return
+	}
+	if until, throttled := w.throttled[scope]; throttled && until.Sub(c.record.At) > timerSlack {
+		c.record.Early = true
+		c.record.Wait = (until.Sub(c.record.At) + time.Second - 1).Truncate(time.Second)
+		c.refuseInstead(Throttle, profile.RateLimited)
+		return
+	}
+	for _, refusal := range w.forbidden {
+		if c.record.Forms&refusal.Form != 0 {
+			c.refuseInstead(NativeError, refusal)
+			return
+		}
+	}
+}
+
+func (c *Call) refuseInstead(kind FaultKind, refusal *Refusal) {
+	c.blocked = true
+	if c.fault.Kind == "" {
+		c.fault.Kind, c.injected = kind, refusal
+	}
+}

@@ -1,0 +1,90 @@
+package fakeplatforms
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+)
+
+// listener is an HTTP server on one port that can cut all of its connections.
+type listener struct {
+	address string
+	server  *http.Server
+
+	mu      sync.Mutex
+	changed *sync.Cond
+	open    map[net.Conn]struct{}
+	closed  bool
+}
+
+func listen(address string, handler http.Handler) (*listener, error) {
+	socket, err := new(net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
+	}
+	l := &listener{address: socket.Addr().String(), open: map[net.Conn]struct{}{}}
+	l.changed = sync.NewCond(&l.mu)
+	// No time-outs: closing an idle connection would be a fault that no plan asked for.
+	l.server = &http.Server{Handler: handler, ConnState: l.track, ErrorLog: log.New(io.Discard, "", 0)}
+	ready := make(chan struct{})
+	// Until Serve has the socket, closing the server would leave the port open.
+	l.server.BaseContext = func(net.Listener) context.Context { close(ready); return context.Background() }
+	go func() { _ = l.server.Serve(socket) }()
+	<-ready
+	return l, nil
+}
+
+func (l *listener) track(conn net.Conn, state http.ConnState) {
+	if state == http.StateActive || state == http.StateIdle {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if state == http.StateNew {
+		l.open[conn] = struct{}{}
+	} else {
+		delete(l.open, conn)
+	}
+	l.changed.Broadcast()
+}
+
+// cut closes every connection made so far, and waits for their handlers.
+func (l *listener) cut() {
+	// Connections are accepted in order, so once ours is in, none is left in the backlog.
+	last, err := new(net.Dialer).DialContext(context.Background(), "tcp", l.address)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err == nil {
+		defer func() { _ = last.Close() }()
+		for !l.closed && !l.hasConnectionFrom(last.LocalAddr().String()) {
+			l.changed.Wait()
+		}
+	}
+	for len(l.open) > 0 {
+		for conn := range l.open {
+			_ = conn.Close()
+		}
+		l.changed.Wait()
+	}
+}
+
+func (l *listener) hasConnectionFrom(address string) bool {
+	for conn := range l.open {
+		if conn.RemoteAddr().String() == address {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *listener) close() {
+	_ = l.server.Close()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	l.changed.Broadcast()
+}

@@ -1,0 +1,97 @@
+package fakeplatforms
+
+// Profile is a platform's limits and abilities. Rules read it so that they
+// never ask an adapter for what the platform cannot give.
+type Profile struct {
+	// Name is the platform's id, such as "telegram". Title is for prose.
+	Name, Title string
+
+	// TextLimit is a length of plain ASCII text that one message always holds,
+	// and TextOverflow one that it never holds.
+	TextLimit, TextOverflow int
+	// CaptionLimit is the most text that fits beside a file.
+	CaptionLimit int
+
+	Threads bool
+	Replies Replies
+	Quotes  bool
+
+	// Kinds says what can be done with each kind of message.
+	Kinds map[Kind]Abilities
+
+	// IdempotencyKeys says that a write repeated under one key is applied once.
+	IdempotencyKeys bool
+	// RateLimitPerAccount says that a rate limit surely binds every chat of the
+	// account, and not only the one that met it.
+	RateLimitPerAccount bool
+
+	// Unauthorized answers an unknown token. RateLimited and ServerError are the
+	// answers of the faults of those names.
+	Unauthorized, RateLimited, ServerError *Refusal
+	// Refusals are the errors that any valid post may meet, or any post of one
+	// Form. NativeError faults name them.
+	Refusals []*Refusal
+}
+
+// Replies is how a platform answers one particular message.
+type Replies int
+
+// The ways to reply.
+const (
+	NoReplies Replies = iota
+	// NativeReplies point at the message that they answer.
+	NativeReplies
+	// ThreadReplies can only join the thread of that message.
+	ThreadReplies
+)
+
+// Abilities is what a platform offers for one kind of message. A kind that the
+// platform lacks is absent from the profile.
+type Abilities struct {
+	// Silent messages can be sent without a notification.
+	Silent bool
+	// Editable messages can have their text replaced, and Deletable ones be
+	// removed, with what the answer to their post held.
+	Editable, Deletable bool
+	// Findable messages can carry a hidden key and be looked up by it.
+	Findable bool
+}
+
+// Refusal is one of a platform's error answers.
+type Refusal struct {
+	// Name is short, lower-case and hyphenated, since it appears in case ids.
+	Name  string
+	Class Class
+	// Status, Code and Text are for the dialect to put on the wire.
+	Status     int
+	Code, Text string
+	// Form, when set, limits the refusal to posts of that form.
+	Form Form
+	// Ambiguous refusals may come after the request has been applied.
+	Ambiguous bool
+}
+
+// Class is what a refusal means for the sender. The values are the failure
+// kinds of the adapter protocol.
+type Class string
+
+// The classes.
+const (
+	Transient      Class = "transient"
+	RateLimit      Class = "rate_limit"
+	Auth           Class = "auth"
+	Permission     Class = "permission"
+	NotFound       Class = "not_found"
+	InvalidPayload Class = "invalid_payload"
+	Conflict       Class = "conflict"
+)
+
+// Refusal finds one of the profile's Refusals by name, or returns nil.
+func (p *Profile) Refusal(name string) *Refusal {
+	for _, refusal := range p.Refusals {
+		if refusal.Name == name {
+			return refusal
+		}
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package fakeplatforms
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// hostedPath is where a world serves the files that stand for remote URLs.
+const hostedPath = "/_hosted/"
+
+// serials is shared by all servers, so no two worlds in a process share an id.
+var serials atomic.Int64
+
+// Server runs one platform for any number of worlds, on one port.
+type Server struct {
+	dialect  Dialect
+	profile  *Profile
+	listener *listener
+
+	accounts sync.Map // Credential to *Account
+	hosted   sync.Map // URL path to File
+}
+
+// Listen serves a platform on a loopback port. Port 0 takes a free one.
+func Listen(dialect Dialect, port int) (*Server, error) {
+	server := &Server{dialect: dialect, profile: dialect.Profile()}
+	var err error
+	if server.listener, err = listen("127.0.0.1:"+strconv.Itoa(port), http.HandlerFunc(server.serve)); err != nil {
+		return nil, err
+	}
+	return server, nil
+}
+
+// URL takes the place of the real API's origin.
+func (s *Server) URL() string { return "http://" + s.listener.address }
+
+// CutConnections closes every client's connection. When it returns, no request
+// that was sent before can still be applied.
+func (s *Server) CutConnections() { s.listener.cut() }
+
+// Close stops the server.
+func (s *Server) Close() { s.listener.close() }
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, hostedPath) {
+		s.serveHosted(w, r)
+		return
+	}
+	body, err := readBody(w, r)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		write(w, htmlPage(http.StatusRequestEntityTooLarge, "413 Request Entity Too Large"))
+		return
+	} else if err != nil {
+		hangUp(w, false)
+		return
+	}
+
+	call := &Call{HTTP: r, Body: body, server: s}
+	credential, endpoint := s.dialect.Route(call)
+	if account, known := s.accounts.Load(credential); known {
+		call.Account = account.(*Account)
+		response, fault := call.Account.world.handle(call, endpoint)
+		fault.deliver(w, r, response)
+	} else if endpoint.Public {
+		write(w, call.run(endpoint))
+	} else {
+		write(w, s.dialect.Refuse(s.profile.Unauthorized, 0))
+	}
+}
+
+func (s *Server) serveHosted(w http.ResponseWriter, r *http.Request) {
+	found, ok := s.hosted.Load(r.URL.Path)
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	file := found.(File)
+	write(w, Response{ContentType: file.MimeType, Body: file.Data})
+}

@@ -1,0 +1,198 @@
+package fakeplatforms
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// Retained is how many of its latest requests a world is sure to keep, and a
+// chat of its latest messages. Older ones are dropped to bound memory.
+const Retained = 10_000
+
+// World is one test's share of a platform: its bots, one human, their chats, and
+// a clock. Worlds on one server cannot see each other.
+type World struct {
+	server *Server
+	human  string
+
+	mu         sync.Mutex
+	accounts   []*Account
+	chats      []*Chat
+	files      map[string]File
+	hosted     []string
+	keys       map[string]keyUse
+	requests   []Request
+	lastSerial int
+	lastSeq    int
+	skipped    time.Duration
+
+	intercept func(Request) Fault
+	forbidden []*Refusal
+	throttled map[throttleScope]time.Time
+	frozen    bool
+	// port is nil unless the world has a port of its own.
+	port *listener
+}
+
+// NewWorld makes a world with no bots and no chats. Close it to free it.
+func (s *Server) NewWorld() *World {
+	return &World{
+		server:    s,
+		human:     s.dialect.HumanID(serials.Add(1)),
+		files:     map[string]File{},
+		keys:      map[string]keyUse{},
+		throttled: map[throttleScope]time.Time{},
+	}
+}
+
+// Close takes the world off its server. Its ledger can still be read.
+func (w *World) Close() {
+	w.Unplug()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, account := range w.accounts {
+		for _, credential := range account.credentials() {
+			w.server.accounts.Delete(credential)
+		}
+	}
+	for _, path := range w.hosted {
+		w.server.hosted.Delete(path)
+	}
+}
+
+// URL is the address at which the world's clients reach the platform.
+func (w *World) URL() string {
+	if port := w.ownPort(); port != nil {
+		return "http://" + port.address
+	}
+	return w.server.URL()
+}
+
+// Host serves a file on the server's port, to stand for one on the web, and
+// returns its URL. A fake fetches no other URL.
+func (w *World) Host(file File) string {
+	path := hostedPath + strconv.FormatInt(serials.Add(1), 10) + "/" + file.Name
+	w.server.hosted.Store(path, file)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.hosted = append(w.hosted, path)
+	return w.server.URL() + (&url.URL{Path: path}).EscapedPath()
+}
+
+// Now is real time plus what the world has skipped.
+func (w *World) Now() time.Time {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.now()
+}
+
+func (w *World) now() time.Time { return time.Now().Add(w.skipped) }
+
+// Skip moves the world's clock on: waits end and keys expire. Timestamps on the
+// wire stay real.
+func (w *World) Skip(d time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.skipped += max(d, 0)
+}
+
+// Mark places an event from outside the platform among the world's requests.
+func (w *World) Mark() Moment {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.mark()
+}
+
+func (w *World) mark() Moment {
+	w.lastSeq++
+	return Moment{Seq: w.lastSeq, At: w.now()}
+}
+
+// Ledger copies the world's record as it stands.
+func (w *World) Ledger() Ledger {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ledger := Ledger{Requests: slices.Clone(w.requests)}
+	for _, chat := range w.chats {
+		for _, message := range chat.timeline {
+			if !message.Hidden {
+				ledger.Messages = append(ledger.Messages, *message)
+			}
+		}
+	}
+	slices.SortFunc(ledger.Messages, func(a, b Message) int { return a.Serial - b.Serial })
+	return ledger
+}
+
+// Intercept lets choose pick the fault for each request, of which it sees the
+// moment, account, endpoint and effect. It runs with the world locked.
+func (w *World) Intercept(choose func(Request) Fault) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.intercept = choose
+}
+
+// Arm makes the next requests with that effect meet the faults, one each. It
+// takes the place of any earlier Arm or Intercept.
+func (w *World) Arm(effect Effect, faults ...Fault) {
+	w.Intercept(func(request Request) (next Fault) {
+		if request.Effect == effect && len(faults) > 0 {
+			next, faults = faults[0], faults[1:]
+		}
+		return next
+	})
+}
+
+// Freeze stops time for the world's clients: until Thaw, no request is applied,
+// recorded or answered. It stands for the instant of a crash.
+func (w *World) Freeze() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.frozen = true
+}
+
+// Thaw ends a freeze. Cut the server's connections first, so that nothing sent
+// during the freeze arrives after it.
+func (w *World) Thaw() {
+	if port := w.ownPort(); port != nil {
+		port.cut()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.frozen = false
+}
+
+// Plug gives the world a port of its own or, after Unplug, opens that port
+// again. Call it before reading an account's Settings.
+func (w *World) Plug() error {
+	address := "127.0.0.1:0"
+	if port := w.ownPort(); port != nil {
+		port.close()
+		address = port.address
+	}
+	port, err := listen(address, http.HandlerFunc(w.server.serve))
+	if err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.port = port
+	return nil
+}
+
+// Unplug closes the world's own port, so that connections to it are refused.
+func (w *World) Unplug() {
+	if port := w.ownPort(); port != nil {
+		port.close()
+	}
+}
+
+func (w *World) ownPort() *listener {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.port
+}
