@@ -1,0 +1,66 @@
+package protocol
+
+import (
+	"context"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// remote is one open account of a Client.
+type remote struct {
+	client    *Client
+	accountID string
+}
+
+type partsResult struct {
+	Parts []lifecycle.Part `json:"parts"`
+}
+
+func ask[Result any](ctx context.Context, r remote, method string, params any) (result Result, err error) {
+	err = r.client.call(ctx, method, r.accountID, params, &result)
+	return result, err
+}
+
+// listed keeps an empty list from going out as null.
+func listed(parts []lifecycle.Part) []lifecycle.Part {
+	if parts == nil {
+		return []lifecycle.Part{}
+	}
+	return parts
+}
+
+func (r remote) Render(ctx context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
+	return ask[lifecycle.Batch](ctx, r, "render", request)
+}
+
+func (r remote) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
+	request.Landed = listed(request.Landed)
+	result, err := ask[partsResult](ctx, r, "send", request)
+	return result.Parts, err
+}
+
+func (r remote) Reconcile(ctx context.Context, request lifecycle.ReconcileRequest) (lifecycle.Finding, error) {
+	request.Landed = listed(request.Landed)
+	return ask[lifecycle.Finding](ctx, r, "reconcile", request)
+}
+
+func (r remote) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
+	result, err := ask[partsResult](ctx, r, "edit", request)
+	return result.Parts, err
+}
+
+func (r remote) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
+	return r.client.call(ctx, "delete", r.accountID, request, nil)
+}
+
+func (r remote) AfterSendSuccess(ctx context.Context, request lifecycle.HookRequest) error {
+	return r.client.call(ctx, "afterSendSuccess", r.accountID, request, nil)
+}
+
+func (r remote) AfterCommit(ctx context.Context, request lifecycle.HookRequest) error {
+	return r.client.call(ctx, "afterCommit", r.accountID, request, nil)
+}
+
+func (r remote) Close(ctx context.Context) error {
+	return r.client.call(ctx, "close", r.accountID, struct{}{}, nil)
+}

@@ -1,0 +1,114 @@
+package protocol
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+)
+
+// Version is the version of the protocol that this package speaks.
+const Version = 1
+
+// MaxLineBytes is the longest line that either side reads.
+const MaxLineBytes = 32 << 20
+
+const (
+	codeFailure        = -32000
+	codeMethodNotFound = -32601
+	codeInvalidParams  = -32602
+)
+
+// frame is a request, a notification or a response.
+type frame struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Method  string          `json:"method"`
+	Params  json.RawMessage `json:"params"`
+	Result  json.RawMessage `json:"result"`
+	Error   json.RawMessage `json:"error"`
+}
+
+type wireError struct {
+	Code    int             `json:"code"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
+}
+
+type response struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Result  any             `json:"result,omitempty"`
+	Error   *wireError      `json:"error,omitempty"`
+}
+
+func present(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
+
+// readFrames hands on each line of r until it ends. A line that is not JSON-RPC
+// goes to stray, since SDKs print to stdout.
+func readFrames(r io.Reader, handle func(frame), stray func(line string)) error {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(make([]byte, 64<<10), MaxLineBytes)
+	for lines.Scan() {
+		var f frame
+		if json.Unmarshal(lines.Bytes(), &f) == nil && f.JSONRPC == "2.0" {
+			handle(f)
+		} else if len(lines.Bytes()) > 0 {
+			stray(lines.Text())
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a line is longer than %d MiB", MaxLineBytes>>20)
+	}
+	return lines.Err()
+}
+
+// outbox writes lines without blocking its callers, so a peer that stops reading
+// holds up no one. Lines that queue up go out in one write.
+type outbox struct {
+	w io.Writer
+
+	mu      sync.Mutex
+	queued  []byte
+	writing bool
+	idle    sync.WaitGroup
+}
+
+func (o *outbox) send(pieces ...[]byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, piece := range pieces {
+		o.queued = append(o.queued, piece...)
+	}
+	o.queued = append(o.queued, '\n')
+	if !o.writing {
+		o.writing = true
+		o.idle.Go(o.flush)
+	}
+}
+
+func (o *outbox) flush() {
+	var batch []byte
+	for {
+		o.mu.Lock()
+		batch, o.queued = o.queued, batch[:0]
+		o.writing = len(batch) > 0
+		o.mu.Unlock()
+		if len(batch) == 0 {
+			return
+		}
+		// A peer that is gone is noticed by the reader.
+		_, _ = o.w.Write(batch)
+	}
+}
+
+func (o *outbox) respond(id json.RawMessage, result any, failure *wireError) {
+	line, err := json.Marshal(response{JSONRPC: "2.0", ID: id, Result: result, Error: failure})
+	if err != nil {
+		o.respond(id, nil, &wireError{Code: codeInvalidParams, Message: "cannot encode the answer: " + err.Error()})
+		return
+	}
+	o.send(line)
+}
