@@ -1,0 +1,65 @@
+// Package memstore is a lifecycle.Store in memory, for tests and simulations.
+// Like a disk, it loses its unsynced writes in a crash. Start at [New].
+package memstore
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// Store keeps intents in memory.
+type Store struct {
+	mu       sync.Mutex
+	synced   map[string]lifecycle.Intent
+	unsynced map[string]lifecycle.Intent
+}
+
+// New makes an empty store.
+func New() *Store {
+	return &Store{synced: map[string]lifecycle.Intent{}, unsynced: map[string]lifecycle.Intent{}}
+}
+
+// Put implements lifecycle.Store.
+func (s *Store) Put(intent lifecycle.Intent, sync lifecycle.Sync) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unsynced[intent.ID] = intent
+	if sync == lifecycle.Synced {
+		maps.Copy(s.synced, s.unsynced)
+		clear(s.unsynced)
+	}
+	return nil
+}
+
+// Get implements lifecycle.Store.
+func (s *Store) Get(id string) (lifecycle.Intent, bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	intent, found := s.unsynced[id]
+	if !found {
+		intent, found = s.synced[id]
+	}
+	return intent, found, nil
+}
+
+// Unfinished implements lifecycle.Store.
+func (s *Store) Unfinished() ([]lifecycle.Intent, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	latest := maps.Clone(s.synced)
+	maps.Copy(latest, s.unsynced)
+	maps.DeleteFunc(latest, func(_ string, intent lifecycle.Intent) bool { return intent.Finished() })
+	bySequence := func(a, b lifecycle.Intent) int { return cmp.Compare(a.Sequence, b.Sequence) }
+	return slices.SortedFunc(maps.Values(latest), bySequence), nil
+}
+
+// Crash drops the writes made since the last synced one.
+func (s *Store) Crash() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.unsynced)
+}

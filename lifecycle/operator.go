@@ -1,0 +1,66 @@
+package lifecycle
+
+import "fmt"
+
+// Parked lists the intents whose outcome is unknown and that wait for Resend or
+// Dismiss, oldest first.
+func (e *Engine) Parked() []Intent {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var parked []Intent
+	for _, j := range e.unfinished(func(i Intent) bool { return i.Parked }) {
+		parked = append(parked, j.intent)
+	}
+	return parked
+}
+
+// Resend queues a parked intent again, behind what its target already holds. It
+// goes on from the unit in doubt, which may then show twice.
+func (e *Engine) Resend(id string) error { return e.unpark(id, e.requeue) }
+
+// Dismiss cancels a parked intent.
+func (e *Engine) Dismiss(id string) error {
+	return e.unpark(id, func(intent *Intent) {
+		intent.Status, intent.Parked = StatusCancelled, false
+		intent.Failure = &Failure{Kind: KindCancelled, Sent: SentMaybe, Message: "dismissed by an operator"}
+	})
+}
+
+// Reconfigured says that an account's credentials or rights have changed. It
+// queues again the intents that failed for want of them.
+func (e *Engine) Reconfigured(accountID string) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, j := range e.unfinished(func(i Intent) bool { return i.AccountID == accountID && i.awaitsConfig() }) {
+		if err := e.change(j, e.requeue); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) unpark(id string, edit func(*Intent)) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	j := e.jobs[id]
+	if j == nil || !j.intent.Parked {
+		return fmt.Errorf("no parked intent has the id %q", id)
+	}
+	return e.change(j, edit)
+}
+
+func (e *Engine) change(j *job, edit func(*Intent)) error {
+	intent := j.intent
+	edit(&intent)
+	if err := e.write(j, &intent, Synced); err != nil {
+		return err
+	}
+	e.place(j, intent)
+	return nil
+}
+
+func (e *Engine) requeue(intent *Intent) {
+	e.lastSequence++
+	intent.Sequence, intent.Status, intent.Parked, intent.Failure = e.lastSequence, StatusPending, false, nil
+	intent.Progress = Progress{Attempt: intent.Attempt, Landed: intent.Landed}
+}

@@ -1,0 +1,70 @@
+package lifecycle
+
+import "context"
+
+// doubt records that the unit being sent may or may not have landed.
+func (t *turn) doubt(failure *Failure) {
+	i := &t.intent
+	i.Status, i.Failure, i.InDoubt = StatusUnknown, failure, true
+	i.Doubts++
+	if !t.keyHolds() && !t.delivery.Reconcile && !t.mayReplay() {
+		t.park()
+	}
+}
+
+func (t *turn) park() { t.intent.Status, t.intent.Parked = StatusUnknown, true }
+
+// resolve settles an unknown send by the best means that the adapter declares.
+func (t *turn) resolve(ctx context.Context) error {
+	switch {
+	case t.intent.Doubts >= maxDoubts:
+	case t.keyHolds():
+		return t.send(ctx)
+	case t.delivery.Reconcile:
+		return t.lookUp(ctx)
+	case t.mayReplay():
+		t.intent.InDoubt = false
+		return t.send(ctx)
+	}
+	t.park()
+	return t.save(Synced)
+}
+
+// keyHolds reports whether the platform still remembers the unit's key.
+func (t *turn) keyHolds() bool {
+	window := Millis(t.delivery.IdempotencyWindowMs)
+	return t.delivery.IdempotencyKey && (window == 0 || t.engine.now()-t.intent.Since < window)
+}
+
+// mayReplay is false after a conflict, which says that the message may well be there.
+func (t *turn) mayReplay() bool {
+	return t.delivery.ReplayUnknown && t.intent.Failure.Kind != KindConflict
+}
+
+func (t *turn) lookUp(ctx context.Context) error {
+	i := &t.intent
+	finding, err := t.adapter.Reconcile(ctx, ReconcileRequest{SendRequest: i.sendRequest(), Since: i.Since})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil:
+		i.Failure = FailureOf(err)
+		if i.Failure.Kind != KindRateLimit {
+			i.Doubts++
+		}
+		t.backOff(i.Failure)
+	case finding.Status == FoundSent:
+		t.land(finding.Parts)
+		t.nextUnit()
+	case finding.Status == FoundPartial:
+		t.land(finding.Parts)
+		i.Status, i.InDoubt = StatusPending, false
+	case finding.Status == FoundNothing:
+		i.Status, i.InDoubt = StatusPending, false
+	default:
+		i.Doubts++
+		i.Failure = &Failure{Kind: KindUnknown, Sent: SentMaybe, Message: "the look-up could not tell"}
+		t.backOff(i.Failure)
+	}
+	return t.save(Synced)
+}

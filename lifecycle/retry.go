@@ -1,0 +1,56 @@
+package lifecycle
+
+import "time"
+
+const (
+	firstBackoff = time.Second
+	maxBackoff   = 5 * time.Minute
+	// maxDoubts bounds the replays and look-ups of one unit.
+	maxDoubts = 8
+)
+
+// fail applies the failure table to the unit being sent.
+func (t *turn) fail(failure *Failure) {
+	i := &t.intent
+	i.Failure = failure
+	switch {
+	case failure.Kind == KindConflict && len(failure.Parts) > 0:
+		t.nextUnit()
+	case i.Batch != nil && (failure.Sent != SentNo || failure.Kind == KindConflict):
+		t.doubt(failure)
+		t.backOff(failure)
+	case failure.Kind.Retryable():
+		t.retry(failure)
+	case !failure.Kind.Permanent() && i.Doubts+1 < maxDoubts:
+		i.Doubts++
+		t.retry(failure)
+	case i.InDoubt:
+		// This attempt was refused, but an earlier one may have landed.
+		t.park()
+	case failure.Kind == KindCancelled:
+		i.Status = StatusCancelled
+	case failure.Kind == KindInvalidPayload && t.delivery.Fallback && !i.Fallback:
+		i.Status, i.Batch, i.Fallback, i.Progress = StatusPending, nil, true, Progress{Landed: i.Landed}
+	case i.Batch != nil && i.Batch.Atomicity == BestEffortParts && !i.Batch.Units[i.Unit].Required && !failure.Kind.needsNewConfig():
+		t.nextUnit()
+	default:
+		i.Status = StatusFailed
+	}
+}
+
+func (t *turn) retry(failure *Failure) {
+	t.intent.Status = StatusPending
+	if t.intent.InDoubt {
+		// The key's window may pass during the wait, so the replay is decided afresh.
+		t.intent.Status = StatusUnknown
+	}
+	t.backOff(failure)
+}
+
+func (t *turn) backOff(failure *Failure) {
+	i := &t.intent
+	wait := min(firstBackoff<<min(i.Setbacks, 20), maxBackoff).Milliseconds()
+	i.Setbacks++
+	// One more, since now is rounded down.
+	i.NextAttemptAt = t.engine.now() + Millis(max(wait, failure.RetryAfterMs)) + 1
+}

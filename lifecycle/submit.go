@@ -1,0 +1,129 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Durability says what a send does about its store.
+type Durability string
+
+// The policies. Empty means Required.
+const (
+	// Required sends nothing when the intent cannot be written.
+	Required Durability = "required"
+	// BestEffort sends directly when the intent cannot be written.
+	BestEffort Durability = "best_effort"
+	// Disabled always sends directly. Its key is remembered only while it is open.
+	Disabled Durability = "disabled"
+)
+
+// Request asks for a message to be sent.
+type Request struct {
+	Message Message
+	// IdempotencyKey names the send within its account. It defaults to the
+	// message's ID. A second request with the same key sends nothing.
+	IdempotencyKey string
+	Durability     Durability
+}
+
+// ErrParked is the error of a send whose outcome is unknown and is left to an
+// operator. See [Engine.Parked].
+var ErrParked = errors.New("the outcome is unknown, so the intent is parked")
+
+// Submit records an intent, and returns it as it stands. Run, Drain or Send
+// delivers it.
+func (e *Engine) Submit(request Request) (Intent, error) {
+	j, err := e.submit(request)
+	if err != nil {
+		return Intent{}, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return j.intent, nil
+}
+
+// Send records an intent, and waits until it is sent, failed or parked. The
+// receipt names whatever landed, also beside an error. If ctx ends first, the
+// intent stays open.
+func (e *Engine) Send(ctx context.Context, request Request) (Receipt, error) {
+	j, err := e.submit(request)
+	if err != nil {
+		return Receipt{}, err
+	}
+	intent, err := e.await(ctx, j)
+	receipt := cmp.Or(intent.Receipt, intent.PartialReceipt(), &Receipt{})
+	switch {
+	case err != nil || intent.Status == StatusSent:
+		return *receipt, err
+	case intent.Parked:
+		return *receipt, fmt.Errorf("%w: %w", ErrParked, intent.Failure)
+	default:
+		return *receipt, intent.Failure
+	}
+}
+
+func (e *Engine) submit(request Request) (*job, error) {
+	message := request.Message
+	key := cmp.Or(request.IdempotencyKey, message.ID)
+	durability := cmp.Or(request.Durability, Required)
+	switch {
+	case key == "":
+		return nil, errors.New("the request needs an idempotency key, or its message an id")
+	case len(message.Payloads) == 0:
+		return nil, errors.New("the message has no payloads")
+	case message.Target.ID == "":
+		return nil, errors.New("the message has no target id")
+	case durability != Required && durability != BestEffort && durability != Disabled:
+		return nil, fmt.Errorf("durability %q is none of required, best_effort and disabled", durability)
+	}
+	id := WriteKey(message.Channel, message.AccountID, key)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.account(message.AccountID).adapter == nil {
+		return nil, fmt.Errorf("account %q has no adapter: call Attach first", message.AccountID)
+	}
+	if j := e.jobs[id]; j != nil {
+		return j, nil
+	}
+	if durability != Disabled {
+		earlier, found, err := e.config.Store.Get(id)
+		if found {
+			return &job{intent: earlier}, nil
+		} else if err != nil && durability == Required {
+			return nil, fmt.Errorf("looking up the intent: %w", err)
+		}
+	}
+	e.lastSequence++
+	intent := Intent{
+		ID: id, IdempotencyKey: key, Channel: message.Channel, AccountID: message.AccountID, Message: message,
+		Sequence: e.lastSequence, Status: StatusPending, CreatedAt: e.now(),
+	}
+	j := &job{durability: durability}
+	if err := e.write(j, &intent, Synced); err != nil {
+		return nil, err
+	}
+	e.place(j, intent)
+	return j, nil
+}
+
+// write stores an intent as its job's policy asks.
+func (e *Engine) write(j *job, intent *Intent, sync Sync) error {
+	intent.UpdatedAt = e.now()
+	if j.durability == Disabled {
+		return nil
+	}
+	err := e.config.Store.Put(*intent, sync)
+	// Once an intent is in the store, going on without it would let recovery send it again.
+	if err != nil && j.durability == BestEffort {
+		j.durability = Disabled
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("storing the intent: %w", err)
+	}
+	j.durability = Required
+	return nil
+}
