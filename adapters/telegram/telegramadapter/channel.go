@@ -1,0 +1,85 @@
+package telegramadapter
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"unicode/utf8"
+
+	"github.com/go-telegram/bot"
+
+	"github.com/conform/conform/adapters/richtext"
+	"github.com/conform/conform/adapters/transport"
+	"github.com/conform/conform/adapters/units"
+	"github.com/conform/conform/lifecycle"
+)
+
+// Telegram counts code points once markup is parsed, and bytes before that.
+const (
+	maxText        = 4096
+	maxCaption     = 1024
+	maxQuote       = 1024
+	maxMarkupBytes = 32768
+)
+
+var layout = units.Layout{
+	Markup:      html,
+	FitsText:    fitsIn(maxText),
+	FitsCaption: fitsIn(maxCaption),
+	FitsCard:    fitsIn(maxText),
+	Voice:       true,
+}
+
+func html(text richtext.Text) string { return text.HTML("\n") }
+
+func fitsIn(codePoints int) richtext.Fits {
+	return func(text richtext.Text) bool {
+		return utf8.RuneCountInString(text.Plain()) <= codePoints && len(html(text)) <= maxMarkupBytes
+	}
+}
+
+// Channel opens Telegram bots. A connection needs baseUrl and token.
+type Channel struct {
+	// HTTPClient makes every request. Nil means a shared default.
+	HTTPClient *http.Client
+}
+
+// Describe declares what the adapter can do.
+func (Channel) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		Name:     "telegram-reference",
+		Platform: "telegram",
+		Capabilities: lifecycle.Capabilities{
+			Text:        lifecycle.TextCapabilities{MaxLength: maxText, Chunking: true, Markdown: true},
+			Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
+			Cards:       true,
+			Threads:     lifecycle.ThreadCapabilities{Reply: true, Quote: true, Topic: true},
+			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+			Delivery:    lifecycle.DeliveryCapabilities{RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true},
+		},
+	}
+}
+
+// Open makes no request, so it works while Telegram is down.
+func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	client := transport.Client(c.HTTPClient)
+	api, err := bot.New(account.Connection.Token(),
+		bot.WithServerURL(account.Connection.BaseURL()),
+		bot.WithHTTPClient(client.Timeout, client),
+		bot.WithSkipGetMe(),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("opening the Telegram bot: %w", err)
+	}
+	return &adapter{api: api, client: client}, nil
+}
+
+type adapter struct {
+	lifecycle.Unsupported
+	api    *bot.Bot
+	client *http.Client
+}
+
+func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
+	return layout.Render(request)
+}
