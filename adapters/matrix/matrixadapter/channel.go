@@ -1,0 +1,89 @@
+package matrixadapter
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+	"unicode/utf8"
+
+	"maunium.net/go/mautrix"
+	"maunium.net/go/mautrix/id"
+
+	"github.com/conform/conform/adapters/richtext"
+	"github.com/conform/conform/adapters/transport"
+	"github.com/conform/conform/adapters/units"
+	"github.com/conform/conform/lifecycle"
+)
+
+const (
+	// maxText, in code points, is a size that reads well.
+	maxText = 4000
+	// An event holds 65,536 bytes of JSON, and an edit may carry both forms of
+	// its text twice.
+	maxTextBytes = 30_000
+	// Synapse remembers a transaction id for 24 hours.
+	keyWindow = 23 * time.Hour
+)
+
+var layout = units.Layout{Markup: html, FitsText: fits, FitsCaption: fits, Voice: true}
+
+func html(text richtext.Text) string { return text.HTML("<br>") }
+
+func fits(text richtext.Text) bool {
+	plain := text.Plain()
+	if utf8.RuneCountInString(plain) > maxText {
+		return false
+	}
+	forms := []string{plain}
+	if text.Formatted() {
+		forms = append(forms, html(text))
+	}
+	encoded, err := json.Marshal(forms)
+	return err == nil && len(encoded) <= maxTextBytes
+}
+
+// Channel opens Matrix accounts. A connection needs baseUrl, token and userId.
+type Channel struct {
+	// HTTPClient makes every request. Nil means a shared default.
+	HTTPClient *http.Client
+}
+
+// Describe declares what the adapter can do.
+func (Channel) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		Name:     "matrix-reference",
+		Platform: "matrix",
+		Capabilities: lifecycle.Capabilities{
+			Text:        lifecycle.TextCapabilities{MaxLength: maxText, Chunking: true, Markdown: true},
+			Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
+			Threads:     lifecycle.ThreadCapabilities{Reply: true, NativeThread: true},
+			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+			Delivery: lifecycle.DeliveryCapabilities{
+				IdempotencyKey: true, IdempotencyWindowMs: keyWindow.Milliseconds(),
+				RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true,
+			},
+		},
+	}
+}
+
+// Open makes no request, so it works while the homeserver is down.
+func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	connection := account.Connection
+	api, err := mautrix.NewClient(connection.BaseURL(), id.UserID(connection["userId"]), connection.Token())
+	if err != nil {
+		return nil, fmt.Errorf("opening the Matrix account: %w", err)
+	}
+	api.Client = transport.Client(c.HTTPClient)
+	return &adapter{api: api}, nil
+}
+
+type adapter struct {
+	lifecycle.Unsupported
+	api *mautrix.Client
+}
+
+func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
+	return layout.Render(request)
+}
