@@ -12,7 +12,7 @@ type Fault struct {
 	// Error names one of the profile's Refusals, for NativeError. One that has a
 	// Form stays in force for every later post of that form.
 	Error string `json:"error,omitempty"`
-	// Wait is the wait that Throttle asks for, or how long Hang holds the answer.
+	// Wait is the wait that Throttle asks for, or how long Hang and Slow take.
 	Wait time.Duration `json:"wait,omitempty"`
 }
 
@@ -36,6 +36,8 @@ const (
 	CutBody FaultKind = "cut-body"
 	// Hang applies the request, and answers late.
 	Hang FaultKind = "hang"
+	// Slow applies the request late, so one sent beside it overtakes it.
+	Slow FaultKind = "slow"
 	// Throttle answers with a rate limit, and again until its wait is over.
 	Throttle    FaultKind = "rate-limit"
 	NativeError FaultKind = "error"
@@ -47,7 +49,7 @@ const (
 // applies reports whether a request that meets the fault still takes effect.
 func (k FaultKind) applies() bool {
 	switch k {
-	case "", CloseAfter, ResetAfter, ServerErrorAfter, ProxyAfter, CutBody, Hang, FreezeAfter:
+	case "", CloseAfter, ResetAfter, ServerErrorAfter, ProxyAfter, CutBody, Hang, Slow, FreezeAfter:
 		return true
 	default:
 		return false
@@ -62,30 +64,38 @@ func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response
 	case ResetBefore, ResetAfter:
 		hangUp(w, true)
 	case ProxyBefore, ProxyAfter:
-		write(w, htmlPage(http.StatusBadGateway, "502 Bad Gateway"))
+		write(w, HTMLPage(http.StatusBadGateway, "502 Bad Gateway"))
 	case Portal:
-		write(w, htmlPage(http.StatusOK, "Sign in to this network"))
+		write(w, HTMLPage(http.StatusOK, "Sign in to this network"))
 	case CutBody:
 		writeHeader(w, response)
 		_, _ = w.Write(response.Body[:len(response.Body)/2])
 		_ = http.NewResponseController(w).Flush()
 		hangUp(w, false)
 	case Hang:
-		select {
-		case <-time.After(f.Wait):
-			write(w, response)
-		case <-r.Context().Done():
-			hangUp(w, false)
-		}
+		writeAfter(f.Wait, w, r, response)
 	case FreezeBefore, FreezeAfter:
 		<-r.Context().Done()
 		hangUp(w, true)
 	default:
-		write(w, response)
+		writeAfter(response.Hold, w, r, response)
 	}
 }
 
-func htmlPage(status int, title string) Response {
+func writeAfter(wait time.Duration, w http.ResponseWriter, r *http.Request, response Response) {
+	if wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-r.Context().Done():
+			hangUp(w, false)
+			return
+		}
+	}
+	write(w, response)
+}
+
+// HTMLPage is what a proxy or a web server answers in place of an API.
+func HTMLPage(status int, title string) Response {
 	page := "<html><head><title>" + title + "</title></head><body><h1>" + title + "</h1></body></html>\n"
 	return Response{Status: status, ContentType: "text/html", Body: []byte(page)}
 }

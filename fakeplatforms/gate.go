@@ -23,6 +23,15 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	if w.intercept != nil {
 		call.fault = w.intercept(call.record)
 	}
+	if call.fault.Kind == Slow {
+		w.mu.Unlock()
+		time.Sleep(call.fault.Wait)
+		w.mu.Lock()
+		if w.frozen {
+			return Response{}, Fault{Kind: FreezeBefore}
+		}
+		call.record.Moment = w.mark()
+	}
 	call.meetFault()
 
 	response := call.run(endpoint)

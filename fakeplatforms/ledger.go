@@ -49,7 +49,9 @@ type Request struct {
 }
 
 // Acknowledged reports whether the client was plainly told of a success.
-func (r Request) Acknowledged() bool { return r.Fault == "" && r.Refusal == nil && !r.Gap }
+func (r Request) Acknowledged() bool {
+	return (r.Fault == "" || r.Fault == Slow) && r.Refusal == nil
+}
 
 // Message is a message as a human in the chat sees it.
 type Message struct {
