@@ -44,6 +44,15 @@ func (w *World) AddAccount() *Account {
 	return account
 }
 
+// Bots lists the user ids of the accounts in the caller's world.
+func (c *Call) Bots() []string {
+	ids := make([]string, len(c.world.accounts))
+	for i, account := range c.world.accounts {
+		ids[i] = account.UserID
+	}
+	return ids
+}
+
 // Settings is what a client needs: baseUrl, token, and the platform's extras.
 func (a *Account) Settings() map[string]string {
 	settings := map[string]string{"baseUrl": a.world.URL(), "token": a.Token}

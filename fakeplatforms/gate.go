@@ -75,6 +75,10 @@ func (c *Call) meetFault() {
 	}
 }
 
+// Repeated reports whether the key given to UseKey was known, for a platform
+// that answers a repeat before it checks the request.
+func (c *Call) Repeated() bool { return c.record.Repeat }
+
 // admit reports whether the request may change the world. It decides at the
 // first change, when the request's chat and forms are known.
 func (c *Call) admit() bool {
