@@ -1,0 +1,186 @@
+package crashsim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/lifecycle/memstore"
+)
+
+// errCrashed is the cause with which a planned crash ends a life.
+var errCrashed = errors.New("crashed")
+
+// halt is the cause with which a life ends the whole run of a plan.
+type halt struct {
+	ending Ending
+	reason string
+}
+
+func (h halt) Error() string { return h.reason }
+
+// execution is one run of a plan. It lives one life at a time, each on the
+// process that its worker gives it.
+type execution struct {
+	job     job
+	plan    *Plan
+	options *Options
+	stage   *stage
+	store   *memstore.Store
+	// step is the step under way. It is kept across a crash, as a gateway's
+	// caller would ask again.
+	step int
+
+	process  *process
+	life     context.Context
+	adapters []lifecycle.Adapter
+	// holding says that the life ended with a call still open in the process.
+	holding bool
+	// since holds the real time of each key's first attempt.
+	since     map[string]lifecycle.Millis
+	realSleep time.Duration
+
+	// mu guards what follows, which requests and the worker touch too. The world
+	// takes it while locked, so it is never held while calling the world.
+	mu      sync.Mutex
+	history *History
+	endLife context.CancelCauseFunc
+	tracker
+}
+
+func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
+	stage, err := newStage(server, j.plan, &r.options)
+	x := &execution{
+		job: j, plan: j.plan, options: &r.options, stage: stage, store: memstore.New(),
+		since:   map[string]lifecycle.Millis{},
+		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
+		tracker: newTracker(j.plan),
+	}
+	for _, bot := range stage.bots {
+		x.history.Secrets = append(x.history.Secrets, bot.Secret)
+	}
+	stage.world.Intercept(x.intercept)
+	return x, err
+}
+
+// enter begins a life. The worker may interrupt it from then on.
+func (x *execution) enter(ctx context.Context, p *process) {
+	x.process, x.holding, x.adapters = p, false, nil
+	p.host(x)
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.life, x.endLife = context.WithCancelCause(ctx)
+	x.progressAt = time.Now()
+}
+
+// interrupt ends the current life, unless it has ended.
+func (x *execution) interrupt(cause error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.endLife(cause)
+}
+
+// live runs the plan until it is done, which gives nil, or the life is ended.
+func (x *execution) live() error {
+	defer x.interrupt(nil)
+	err := x.perform()
+	if err == nil {
+		err = x.closeAccounts()
+	}
+	if err == nil {
+		return nil
+	}
+	if cause := context.Cause(x.life); cause != nil {
+		err = cause
+	}
+	x.stage.world.Freeze()
+	if errors.Is(err, errCrashed) && !x.holding && !x.history.Alone && x.history.Adapter.MaxAccounts > 0 {
+		x.makeRoom()
+	}
+	return err
+}
+
+// makeRoom closes the idle accounts of a frozen case, so that an adapter which
+// serves few at a time can take more cases before the kill.
+func (x *execution) makeRoom() {
+	ctx, cancel := context.WithTimeout(x.process.ctx, time.Second)
+	defer cancel()
+	for _, adapter := range x.adapters {
+		_ = adapter.Close(ctx)
+	}
+	x.holding = ctx.Err() != nil
+}
+
+// recover undoes what a crash undoes. The process is gone, and its connections cut.
+func (x *execution) recover() {
+	x.process.release(x)
+	x.store.Crash()
+	x.stage.world.Thaw()
+	x.mu.Lock()
+	crash := x.crashed
+	x.crashed = Crash{}
+	x.lives++
+	x.history.Crashes++
+	x.mu.Unlock()
+
+	where := ""
+	if crash.At.Op != "" {
+		where = " (" + map[bool]string{false: "before", true: "after"}[crash.After] + " " + crash.At.String() + ")"
+	}
+	x.note("harness", "kills the process"+where)
+	if crash.Chatter > 0 {
+		x.stage.chatter(x.history.Steps[x.step].Message.Target, crash.Chatter)
+		x.note("human", fmt.Sprintf("writes %d more messages", crash.Chatter))
+	}
+	x.stage.world.Skip(crash.Downtime)
+	x.note("engine", "restarts")
+}
+
+// finish closes the history. Cause is what ended the last life.
+func (x *execution) finish(cause error) *History {
+	h := x.history
+	if x.process != nil {
+		x.process.release(x)
+		if h.Alone {
+			h.Log = x.process.lastLines()
+		}
+	}
+	x.stage.world.Freeze()
+	x.stage.close()
+	h.Ledger = x.stage.world.Ledger()
+	h.assignRequests()
+	h.Unfired = x.unfired()
+	if stopped, ok := errors.AsType[halt](cause); ok {
+		h.Ending, h.Reason = stopped.ending, stopped.reason
+	} else if cause != nil {
+		h.Ending, h.Reason = Aborted, cause.Error()
+	}
+	return h
+}
+
+func (x *execution) note(actor, text string) {
+	x.history.Notes = append(x.history.Notes, Note{Moment: x.stage.world.Mark(), Actor: actor, Text: text})
+}
+
+// maxRemarks bounds what a flood of bad output can add to a history.
+const maxRemarks = 5
+
+func (x *execution) leaked(line string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if len(x.history.Leaks) < maxRemarks {
+		x.history.Leaks = append(x.history.Leaks, line)
+	}
+}
+
+func (x *execution) sawMalformed(err error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if len(x.history.Malformed) < maxRemarks {
+		x.history.Malformed = append(x.history.Malformed, err)
+	}
+}

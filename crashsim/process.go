@@ -1,0 +1,124 @@
+package crashsim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const (
+	keptLogLines = 12
+	logLineRunes = 300
+)
+
+// StartError is an adapter's failure to get as far as its first send.
+type StartError struct {
+	Cause error
+	// Log holds its last lines of output.
+	Log []string
+}
+
+func (e *StartError) Error() string {
+	if len(e.Log) == 0 {
+		return e.Cause.Error() + "\nIt logged nothing."
+	}
+	return e.Cause.Error() + "\nIts last log lines:\n  " + strings.Join(e.Log, "\n  ")
+}
+
+func (e *StartError) Unwrap() error { return e.Cause }
+
+// process is one life of an adapter, shared by the cases of a cohort.
+type process struct {
+	Instance
+	// ctx is that of every call. It ends only after the kill, so the adapter gets
+	// no warning of it.
+	ctx    context.Context
+	cancel context.CancelFunc
+	calls  sync.WaitGroup
+
+	mu  sync.Mutex
+	log []string
+	// guests holds the cases that have an account open, by secret.
+	guests map[string]*execution
+}
+
+func startProcess(ctx context.Context, subject Subject, patience time.Duration) (*process, error) {
+	p := &process{guests: map[string]*execution{}}
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %s: %w", patience, context.DeadlineExceeded))
+	defer cancel()
+	var err error
+	if p.Instance, err = subject.Start(ctx, Watch{Log: p.logged, Malformed: p.malformed}); err != nil {
+		return nil, &StartError{Cause: err, Log: p.lastLines()}
+	}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	return p, nil
+}
+
+// kill ends the process, and says how it had ended if it did so by itself.
+func (p *process) kill() error {
+	err := p.Kill()
+	p.cancel()
+	return err
+}
+
+// awaitCalls gives the calls of a killed in-process adapter a moment to notice.
+func (p *process) awaitCalls() {
+	returned := make(chan struct{})
+	go func() { p.calls.Wait(); close(returned) }()
+	select {
+	case <-returned:
+	case <-time.After(time.Second):
+	}
+}
+
+func (p *process) logged(line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, secret := range fake.FindSecrets(line) {
+		if guest := p.guests[secret]; guest != nil {
+			guest.leaked(line)
+		}
+	}
+	if len(p.log) == keptLogLines {
+		p.log = slices.Delete(p.log, 0, 1)
+	}
+	p.log = append(p.log, fmt.Sprintf("%.*s", logLineRunes, line))
+}
+
+// malformed charges every case in the process. Running one alone tells whose it is.
+func (p *process) malformed(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, guest := range p.guests {
+		guest.sawMalformed(err)
+	}
+}
+
+func (p *process) lastLines() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.log)
+}
+
+func (p *process) host(x *execution) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, secret := range x.history.Secrets {
+		p.guests[secret] = x
+	}
+}
+
+// release stops watching the log for a case, once what it has logged is read.
+func (p *process) release(x *execution) {
+	p.FlushLog()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, secret := range x.history.Secrets {
+		delete(p.guests, secret)
+	}
+}

@@ -1,0 +1,232 @@
+package crashsim
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+)
+
+// DefaultPatience is how long an adapter may be silent, at its start or in a call.
+const DefaultPatience = 15 * time.Second
+
+const (
+	// workersPerCore is reached only by an adapter that serves few accounts and
+	// spends its time asleep.
+	workersPerCore = 8
+	hireTick       = 50 * time.Millisecond
+	// deathsBeforeAlone is how often a job may be in a process that dies before it
+	// gets one of its own.
+	deathsBeforeAlone = 2
+)
+
+// Options configures a Runner. Dialect is required.
+type Options struct {
+	// Dialect picks the platform, given what the adapter says of itself.
+	Dialect func(lifecycle.Description) (fake.Dialect, error)
+	// Config is passed to open.
+	Config json.RawMessage
+	// Patience defaults to DefaultPatience.
+	Patience time.Duration
+	// Dir is where the runner makes its folder. It defaults to the system's.
+	Dir string
+}
+
+// Runner runs plans side by side on one subject. It is safe for concurrent use.
+type Runner struct {
+	subject Subject
+	options Options
+	adapter lifecycle.Description
+	dialect fake.Dialect
+
+	ctx                     context.Context
+	stop                    context.CancelCauseFunc
+	steady, crashing, alone *lane
+	// starting bounds the processes that start at once, since that is all computation.
+	starting chan struct{}
+	// spare is the process that described the adapter, until a worker takes it.
+	spare   atomic.Pointer[process]
+	workers sync.WaitGroup
+
+	pending atomic.Int64
+	idle    chan struct{}
+	kills   atomic.Int64
+	hurried atomic.Bool
+}
+
+// Start starts the subject, and checks that it can open an account. A failure of
+// the adapter's is a *StartError. Close the runner to end all that it started.
+func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, err error) {
+	options.Patience = cmp.Or(options.Patience, DefaultPatience)
+	if options.Dir, err = os.MkdirTemp(options.Dir, "conform-cases-"); err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	r := &Runner{subject: subject, options: options, starting: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: make(chan struct{}, 1)}
+	r.ctx, r.stop = context.WithCancelCause(ctx)
+	if err := r.meet(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Runner) meet() error {
+	first, err := startProcess(r.ctx, r.subject, r.options.Patience)
+	if err != nil {
+		return err
+	}
+	r.spare.Store(first)
+	r.adapter = first.Describe()
+	if r.dialect, err = r.options.Dialect(r.adapter); err != nil {
+		return err
+	}
+	r.steady, r.crashing, r.alone = newLane(r.adapter.MaxAccounts), newLane(r.adapter.MaxAccounts), newLane(1)
+	r.alone.alone = true
+	r.workers.Go(r.hireWhenSluggish)
+
+	var opening *History
+	r.Submit(&Plan{ID: "open"}, func(h *History) { opening = h })
+	if err := r.Wait(); err != nil {
+		return err
+	}
+	if opening.Ending != Settled {
+		return &StartError{Cause: fmt.Errorf("the adapter could not open and close an account: %s", opening.Reason), Log: first.lastLines()}
+	}
+	return nil
+}
+
+// Adapter is what the subject says of itself.
+func (r *Runner) Adapter() lifecycle.Description { return r.adapter }
+
+// Profile is that of the platform that the subject is run against.
+func (r *Runner) Profile() *fake.Profile { return r.dialect.Profile() }
+
+// Kills counts the kills that have ended one or more cases' lives.
+func (r *Runner) Kills() int { return int(r.kills.Load()) }
+
+// Hurry shortens the watchdog, for an adapter that is known to hang.
+func (r *Runner) Hurry() { r.hurried.Store(true) }
+
+func (r *Runner) patience() time.Duration {
+	if r.hurried.Load() {
+		return r.options.Patience / 8
+	}
+	return r.options.Patience
+}
+
+// Submit queues a plan. Done gets its history, in a goroutine of its own, and may
+// submit more.
+func (r *Runner) Submit(plan *Plan, done func(*History)) {
+	r.pending.Add(1)
+	switch j := (job{plan: plan, done: done}); {
+	case plan.Alone:
+		r.enqueue(r.alone, j)
+	case plan.restarts():
+		r.enqueue(r.crashing, j)
+	default:
+		r.enqueue(r.steady, j)
+	}
+}
+
+// Wait returns when every plan is done, or with what keeps the runner from going on.
+func (r *Runner) Wait() error {
+	for r.pending.Load() > 0 && r.ctx.Err() == nil {
+		select {
+		case <-r.idle:
+		case <-r.ctx.Done():
+		}
+	}
+	return context.Cause(r.ctx)
+}
+
+// Close kills the runner's processes, and removes its folder.
+func (r *Runner) Close() {
+	r.stop(errors.New("the runner is closed"))
+	r.workers.Wait()
+	if spare := r.spare.Swap(nil); spare != nil {
+		_ = spare.kill()
+	}
+	_ = os.RemoveAll(r.options.Dir)
+}
+
+func (r *Runner) enqueue(l *lane, j job) {
+	l.put(j)
+	// The first plan only opens an account, and needs no second process.
+	if limit := min(runtime.GOMAXPROCS(0), int(r.pending.Load())); l.hire(limit) {
+		r.startWorker(l)
+	}
+}
+
+func (r *Runner) requeue(l *lane, j job, died bool) {
+	if died {
+		if j.deaths++; j.deaths >= deathsBeforeAlone {
+			l = r.alone
+		}
+	}
+	r.enqueue(l, j)
+}
+
+func (r *Runner) deliver(x *execution, cause error) {
+	r.workers.Go(func() {
+		if history := x.finish(cause); r.ctx.Err() == nil {
+			x.job.done(history)
+		}
+		if r.pending.Add(-1) == 0 {
+			select {
+			case r.idle <- struct{}{}:
+			default:
+			}
+		}
+	})
+}
+
+func (r *Runner) startWorker(l *lane) {
+	r.workers.Go(func() {
+		server, err := fake.Listen(r.dialect, 0)
+		if err == nil {
+			w := &worker{runner: r, lane: l, server: server, active: map[*execution]bool{}, ended: make(chan lifeEnd, maxActive)}
+			err = w.run(r.ctx)
+		}
+		if err != nil {
+			r.stop(err)
+		}
+	})
+}
+
+// hireWhenSluggish adds processes while those that there are only wait, so that
+// an adapter's sleeps overlap even if it serves one account at a time.
+func (r *Runner) hireWhenSluggish() {
+	tick := time.NewTicker(hireTick)
+	defer tick.Stop()
+	for {
+		select {
+		case <-r.ctx.Done():
+			return
+		case <-tick.C:
+		}
+		for _, l := range []*lane{r.steady, r.crashing, r.alone} {
+			if l.sluggish() && len(r.starting) < cap(r.starting) && l.hire(workersPerCore*runtime.GOMAXPROCS(0)) {
+				r.startWorker(l)
+			}
+		}
+	}
+}
+
+func (r *Runner) startProcess(ctx context.Context) (*process, error) {
+	if spare := r.spare.Swap(nil); spare != nil {
+		return spare, nil
+	}
+	r.starting <- struct{}{}
+	defer func() { <-r.starting }()
+	// It has started once, so a slow start now is the machine's doing.
+	return startProcess(ctx, r.subject, 4*r.options.Patience)
+}

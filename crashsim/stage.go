@@ -1,0 +1,164 @@
+package crashsim
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+)
+
+const (
+	question = "Could you tell me where my order is, please?"
+	quoted   = "where my order is"
+)
+
+var stages atomic.Int64
+
+// stage is the setting of one case: its world, its accounts and its files. All
+// of it survives a crash.
+type stage struct {
+	name     string
+	root     string
+	world    *fake.World
+	bots     []*fake.Account
+	accounts []lifecycle.Account
+	chats    map[fake.ChatKind]string
+	thread   string
+	folders  []string
+}
+
+func newStage(server *fake.Server, plan *Plan, options *Options) (*stage, error) {
+	s := &stage{
+		name:  "c" + strconv.FormatInt(stages.Add(1), 10),
+		root:  options.Dir,
+		world: server.NewWorld(),
+		chats: map[fake.ChatKind]string{},
+	}
+	if slices.ContainsFunc(plan.Faults, func(f Fault) bool { return f.Kind == Refuse }) {
+		if err := s.world.Plug(); err != nil {
+			return s, err
+		}
+	}
+	for i := range plan.accounts() {
+		id := s.name + "a" + strconv.Itoa(i+1)
+		stateDir, err := s.makeFolder(id)
+		if err != nil {
+			return s, err
+		}
+		bot := s.world.AddAccount()
+		s.bots = append(s.bots, bot)
+		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Config: options.Config})
+	}
+	return s, nil
+}
+
+func (s *stage) makeFolder(name string) (string, error) {
+	folder := filepath.Join(s.root, name)
+	s.folders = append(s.folders, folder)
+	return folder, os.Mkdir(folder, 0o700)
+}
+
+func (s *stage) close() {
+	s.world.Close()
+	for _, folder := range s.folders {
+		// The runner's folder is removed whole in the end.
+		_ = os.RemoveAll(folder)
+	}
+}
+
+// message sets the scene for a step, and builds the message that it sends.
+func (s *stage) message(index int, step Step, channel string) (lifecycle.Message, error) {
+	message := lifecycle.Message{
+		ID:        s.name + "m" + strconv.Itoa(index+1),
+		Channel:   channel,
+		AccountID: s.accounts[step.Account].ID,
+		Direction: lifecycle.Outbound,
+		Target:    s.target(step.Route),
+		Silent:    step.Route.Silent,
+		Timestamp: lifecycle.MillisOf(time.Now()),
+	}
+	message.Relation = s.relation(step.Route, message.Target)
+	for i, payload := range step.Payloads {
+		attachments, err := s.attachments(fmt.Sprint(message.ID, "p", i+1), payload.Files)
+		if err != nil {
+			return message, err
+		}
+		message.Payloads = append(message.Payloads, lifecycle.Payload{
+			Text: payload.Text, Format: payload.Format, Attachments: attachments, Card: payload.Card,
+		})
+		if payload.Notice {
+			message.Origin = lifecycle.GatewayFailure("agent_failed_before_reply")
+		}
+	}
+	return message, nil
+}
+
+var targetKinds = map[fake.ChatKind]lifecycle.TargetKind{
+	fake.Direct: lifecycle.TargetDirect, fake.Group: lifecycle.TargetGroup, fake.Forum: lifecycle.TargetChannel,
+}
+
+func (s *stage) target(route Route) lifecycle.Target {
+	if s.chats[route.Chat] == "" {
+		s.chats[route.Chat] = s.world.AddChat(route.Chat)
+		s.world.Say(fake.Message{Chat: s.chats[route.Chat], Text: "Hello."})
+	}
+	chat := s.chats[route.Chat]
+	if !route.InThread {
+		return lifecycle.Target{Kind: targetKinds[route.Chat], ID: chat}
+	}
+	if s.thread == "" {
+		s.thread = s.world.Say(fake.Message{Chat: chat, Text: "Orders", OpensThread: true})
+	}
+	return lifecycle.Target{Kind: lifecycle.TargetThread, ID: chat, ParentID: chat, ThreadID: s.thread}
+}
+
+func (s *stage) relation(route Route, target lifecycle.Target) *lifecycle.Relation {
+	switch {
+	case route.Reply != NoReply:
+		asked := s.world.Say(fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: question, Deleted: route.Reply == ReplyToDeleted})
+		// Answering whatever came last must not pass for answering the question.
+		s.chatter(target, 1)
+		relation := &lifecycle.Relation{Kind: lifecycle.RelationReply, InboundMessageID: asked, ReplyToID: asked, ThreadID: target.ThreadID}
+		if route.Reply == QuoteReply {
+			relation.Quote = quoted
+		}
+		return relation
+	case route.Relation == lifecycle.RelationFollowup:
+		return &lifecycle.Relation{Kind: route.Relation, SessionKey: s.name}
+	case route.Relation != "":
+		return &lifecycle.Relation{Kind: route.Relation, Reason: "cron"}
+	default:
+		return nil
+	}
+}
+
+func (s *stage) chatter(target lifecycle.Target, count int) {
+	for range count {
+		s.world.Say(fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: "And another thing."})
+	}
+}
+
+func (s *stage) attachments(name string, files []File) (attachments []lifecycle.Attachment, err error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	folder, err := s.makeFolder(name)
+	for _, file := range files {
+		attachment := lifecycle.Attachment{Kind: file.Kind, Name: file.Name, MimeType: file.MimeType}
+		if file.Remote {
+			attachment.URL = s.world.Host(file.File)
+		} else {
+			attachment.Path = filepath.Join(folder, file.Name)
+			err = errors.Join(err, os.WriteFile(attachment.Path, file.Data, 0o600))
+		}
+		attachments = append(attachments, attachment)
+	}
+	return attachments, err
+}

@@ -1,0 +1,52 @@
+package crashsim
+
+import (
+	"context"
+	"errors"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// Subject is an adapter that can be started, any number of times and side by side.
+type Subject interface {
+	// Start returns once the adapter has described itself. Ctx bounds only that.
+	Start(ctx context.Context, watch Watch) (Instance, error)
+}
+
+// Watch is told what an instance says outside its answers.
+type Watch struct {
+	Log       func(line string)
+	Malformed func(error)
+}
+
+// Instance is one running copy of a subject.
+type Instance interface {
+	lifecycle.Channel
+	// FlushLog returns once Watch has seen all that was logged before it.
+	FlushLog()
+	// Done is closed when the instance has stopped answering.
+	Done() <-chan struct{}
+	// Kill ends the instance at once, and returns when it is gone. If it had
+	// ended by itself, the error says how.
+	Kill() error
+}
+
+// InProcess makes a subject of a Go channel. A crash drops the channel, cancels
+// its calls and cuts its connections, so each channel that create returns needs
+// an HTTP transport of its own.
+type InProcess func() lifecycle.Channel
+
+// Start implements Subject.
+func (create InProcess) Start(context.Context, Watch) (Instance, error) {
+	channel := create()
+	if channel == nil {
+		return nil, errors.New("the subject made no channel")
+	}
+	return inProcess{channel}, nil
+}
+
+type inProcess struct{ lifecycle.Channel }
+
+func (inProcess) FlushLog()             {}
+func (inProcess) Done() <-chan struct{} { return nil }
+func (inProcess) Kill() error           { return nil }

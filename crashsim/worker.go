@@ -1,0 +1,202 @@
+package crashsim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const (
+	// maxActive bounds the cases that run in one process at a time, and maxCohort
+	// those that one kill ends. Both bound memory and open sockets.
+	maxActive = 128
+	maxCohort = 256
+
+	watchdogTick = 100 * time.Millisecond
+)
+
+// errEvicted is the cause with which a case is stopped, to be run again from its start.
+var errEvicted = errors.New("evicted")
+
+// worker runs the cases of a lane on one process after another, against a server
+// of its own. All of its state belongs to its goroutine.
+type worker struct {
+	runner *Runner
+	lane   *lane
+	server *fake.Server
+
+	process *process
+	// spent says that the process takes no more cases.
+	spent bool
+	// exit is how the process ended, if it did so by itself.
+	exit error
+
+	// A case is active while it runs, frozen until the kill, and then recovering
+	// until the next process has room for it.
+	active     map[*execution]bool
+	frozen     []*execution
+	recovering []*execution
+	// busy counts the accounts of active cases, and of frozen ones with an open call.
+	busy    int
+	movedAt time.Time
+	ended   chan lifeEnd
+}
+
+type lifeEnd struct {
+	x     *execution
+	cause error
+}
+
+func (w *worker) run(ctx context.Context) error {
+	defer w.stop()
+	tick := time.NewTicker(watchdogTick)
+	defer tick.Stop()
+	for {
+		if err := w.admit(ctx); err != nil {
+			return err
+		}
+		if len(w.active) == 0 && (w.spent || len(w.frozen) > 0) {
+			w.kill()
+			continue
+		}
+		var died, queued <-chan struct{}
+		if w.process != nil && w.exit == nil {
+			died = w.process.Done()
+		}
+		if w.hasRoom() {
+			queued = w.lane.queued
+		}
+		select {
+		case end := <-w.ended:
+			w.settle(end)
+		case <-queued:
+		case <-died:
+			w.bury()
+		case <-tick.C:
+			w.watch()
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (w *worker) hasRoom() bool {
+	return !w.spent && len(w.active) < maxActive && len(w.active)+len(w.frozen) < maxCohort && w.busy < w.lane.capacity()
+}
+
+// admit starts cases while there is room: those that recover first.
+func (w *worker) admit(ctx context.Context) error {
+	for w.hasRoom() && ctx.Err() == nil {
+		var x *execution
+		if len(w.recovering) > 0 {
+			x, w.recovering = w.recovering[0], w.recovering[1:]
+		} else if j, ok := w.lane.take(w.busy); !ok {
+			return nil
+		} else if x = w.prepare(j); x == nil {
+			continue
+		}
+		if w.process == nil {
+			var err error
+			if w.process, err = w.runner.startProcess(ctx); err != nil {
+				x.stage.close()
+				return err
+			}
+		}
+		w.active[x] = true
+		w.busy += x.plan.accounts()
+		x.enter(ctx, w.process)
+		go func() { w.ended <- lifeEnd{x, x.live()} }()
+	}
+	return nil
+}
+
+func (w *worker) prepare(j job) *execution {
+	x, err := newExecution(j, w.server, w.runner)
+	x.history.Alone = w.lane.alone
+	if err != nil {
+		w.runner.deliver(x, fmt.Errorf("cannot set up the case: %w", err))
+		return nil
+	}
+	return x
+}
+
+// settle deals with a case whose life has ended.
+func (w *worker) settle(end lifeEnd) {
+	x := end.x
+	delete(w.active, x)
+	w.movedAt = time.Now()
+	if x.holding && errors.Is(end.cause, errCrashed) {
+		w.frozen = append(w.frozen, x)
+		return
+	}
+	w.busy -= x.plan.accounts()
+	// A call that was given up may go on doing anything.
+	w.spent = w.spent || x.holding
+	switch {
+	case errors.Is(end.cause, errCrashed):
+		w.frozen = append(w.frozen, x)
+		w.spent = w.spent || w.lane.alone
+	case errors.Is(end.cause, errEvicted):
+		x.finish(end.cause)
+		w.runner.requeue(w.lane, x.job, w.exit != nil)
+	case w.lane.alone:
+		// Once the process is gone, nothing that it logged is still on its way.
+		w.kill()
+		w.runner.deliver(x, end.cause)
+	default:
+		w.runner.deliver(x, end.cause)
+	}
+}
+
+// kill ends the process, and with it the lives of all the frozen cases.
+func (w *worker) kill() {
+	if w.process == nil {
+		return
+	}
+	_ = w.process.kill()
+	w.server.CutConnections()
+	w.process.awaitCalls()
+	if len(w.frozen) > 0 {
+		w.runner.kills.Add(1)
+	}
+	for _, x := range w.frozen {
+		x.recover()
+	}
+	w.recovering = append(w.recovering, w.frozen...)
+	w.process, w.frozen, w.busy, w.spent, w.exit = nil, nil, 0, false, nil
+}
+
+// bury deals with a process that ended by itself. Which case brought that about
+// is known only if there was just one.
+func (w *worker) bury() {
+	w.spent = true
+	if w.exit = w.process.kill(); w.exit == nil {
+		w.exit = errors.New("the adapter stopped answering")
+	}
+	cause := errEvicted
+	if len(w.active) == 1 {
+		cause = halt{Died, w.exit.Error()}
+	}
+	for x := range w.active {
+		x.interrupt(cause)
+	}
+}
+
+func (w *worker) stop() {
+	if w.process != nil {
+		_ = w.process.kill()
+	}
+	for x := range w.active {
+		x.interrupt(context.Canceled)
+	}
+	for range len(w.active) {
+		(<-w.ended).x.stage.close()
+	}
+	for _, x := range append(w.frozen, w.recovering...) {
+		x.stage.close()
+	}
+	w.server.Close()
+}
