@@ -37,7 +37,9 @@ type keyUse struct {
 	messages []int
 }
 
-var notModelled = &Refusal{
+// Unmodelled is the refusal behind [Call.NotModelled], for code that returns
+// refusals. The ledger marks a request that is refused with it as a gap.
+var Unmodelled = &Refusal{
 	Name: "not-modelled", Class: NotFound, Status: http.StatusNotImplemented,
 	Code: "not_modelled", Text: "conform's fake does not model this",
 }
@@ -51,14 +53,11 @@ func (c *Call) run(endpoint Endpoint) Response {
 
 // NotModelled answers a request that the platform would understand and the fake
 // does not. The ledger marks it as a gap, so no client is blamed for it.
-func (c *Call) NotModelled() Response {
-	c.record.Gap = true
-	return c.Refuse(notModelled)
-}
+func (c *Call) NotModelled() Response { return c.Refuse(Unmodelled) }
 
 // Refuse answers with one of the platform's errors.
 func (c *Call) Refuse(refusal *Refusal) Response {
-	c.record.Refusal = refusal
+	c.record.Refusal, c.record.Gap = refusal, refusal == Unmodelled
 	return c.server.dialect.Refuse(refusal, 0)
 }
 
@@ -75,6 +74,19 @@ func (c *Call) Chats() []*Chat { return c.world.chats }
 func (c *Call) Chat(id string) *Chat {
 	c.record.Chat = id
 	return c.world.chat(id)
+}
+
+// ChatOrDirect is Chat for a platform on which the human's user id also names
+// their direct chat.
+func (c *Call) ChatOrDirect(id string) *Chat {
+	if id == c.world.human {
+		for _, chat := range c.world.chats {
+			if chat.Kind == Direct {
+				return c.Chat(chat.ID)
+			}
+		}
+	}
+	return c.Chat(id)
 }
 
 // UseKey gives the request an idempotency key, which counts within scope for

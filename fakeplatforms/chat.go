@@ -32,6 +32,14 @@ func (c *Chat) Timeline() []*Message { return c.timeline }
 // Message finds an entry of the timeline, or returns nil.
 func (c *Chat) Message(id string) *Message { return c.byID[id] }
 
+// Visible is Message for one that is neither deleted nor hidden.
+func (c *Chat) Visible(id string) *Message {
+	if message := c.byID[id]; message != nil && !message.Deleted && !message.Hidden {
+		return message
+	}
+	return nil
+}
+
 // AddChat makes a chat, and returns its id.
 func (w *World) AddChat(kind ChatKind) string {
 	chat := &Chat{ID: w.server.dialect.ChatID(kind, serials.Add(1)), Kind: kind, byID: map[string]*Message{}}

@@ -3,6 +3,7 @@ package fakeplatforms
 import (
 	"encoding/json"
 	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -75,7 +76,20 @@ type Response struct {
 	ContentType string
 	Header      http.Header
 	Body        []byte
+	// Hold keeps the answer back with the world unlocked, as an idle long poll does.
+	Hold time.Duration
 }
+
+// WithRetryAfter adds a Retry-After header, if there is a wait.
+func (r Response) WithRetryAfter(wait time.Duration) Response {
+	if wait > 0 {
+		r.Header = http.Header{"Retry-After": {strconv.Itoa(WholeSeconds(wait))}}
+	}
+	return r
+}
+
+// WholeSeconds rounds a wait up, so that a client that obeys it is never early.
+func WholeSeconds(wait time.Duration) int { return int((wait + time.Second - 1) / time.Second) }
 
 // JSON answers with the encoding of value.
 func JSON(status int, value any) Response {

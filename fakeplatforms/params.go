@@ -70,6 +70,14 @@ func (p *Params) File(name string) (File, bool) {
 	return file, ok
 }
 
+// OnlyFile finds the file part of a multipart body that has one, under any name.
+func (p *Params) OnlyFile() (file File, found bool) {
+	for _, file = range p.files {
+		break
+	}
+	return file, len(p.files) == 1
+}
+
 func (p *Params) readJSON(body string) {
 	if body == "" {
 		return

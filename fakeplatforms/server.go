@@ -52,7 +52,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	body, err := readBody(w, r)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		write(w, htmlPage(http.StatusRequestEntityTooLarge, "413 Request Entity Too Large"))
+		write(w, HTMLPage(http.StatusRequestEntityTooLarge, "413 Request Entity Too Large"))
 		return
 	} else if err != nil {
 		hangUp(w, false)
