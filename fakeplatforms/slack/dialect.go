@@ -1,0 +1,131 @@
+package slack
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+// Dialect is the Web API's wire protocol.
+type Dialect struct{}
+
+const (
+	teamID = "T0CONFORM01"
+	appID  = "A0CONFORM01"
+	// uploadPath is followed by an account's handle and a file's id.
+	uploadPath = "/upload/v1/"
+)
+
+func newID(prefix string, serial int64) string {
+	return prefix + strconv.FormatInt(1_000_000_000+serial, 10)
+}
+
+// botID is the id of the bot behind a bot user.
+func botID(userID string) string { return "B" + userID[1:] }
+
+// Profile implements [fake.Dialect].
+func (Dialect) Profile() *fake.Profile { return profile }
+
+// Identity implements [fake.Dialect].
+func (Dialect) Identity(serial int64, secret string) fake.Identity {
+	id := newID("U", serial)
+	return fake.Identity{
+		UserID: id, Token: "xoxb-" + id[1:] + "-" + secret,
+		Connection: map[string]string{"botUserId": id, "teamId": teamID, "signingSecret": secret},
+	}
+}
+
+// HumanID implements [fake.Dialect].
+func (Dialect) HumanID(serial int64) string { return newID("U", serial) }
+
+// ChatID implements [fake.Dialect].
+func (Dialect) ChatID(kind fake.ChatKind, serial int64) string {
+	if kind == fake.Direct {
+		return newID("D", serial)
+	}
+	return newID("C", serial)
+}
+
+// MessageID implements [fake.Dialect]. Every other ts ends in 0, which a client
+// that takes it for a float will lose.
+func (Dialect) MessageID(chat *fake.Chat, serial int, now time.Time) string {
+	micros := now.UnixMicro()
+	if timeline := chat.Timeline(); len(timeline) > 0 {
+		last, _ := parseTS(timeline[len(timeline)-1].ID)
+		micros = max(micros, last+1)
+	}
+	for (micros%10 == 0) != (serial%2 == 1) {
+		micros++
+	}
+	digits := strconv.FormatInt(micros, 10)
+	return digits[:len(digits)-6] + "." + digits[len(digits)-6:]
+}
+
+// parseTS reads seconds with an optional fraction as microseconds.
+func parseTS(ts string) (micros int64, ok bool) {
+	whole, fraction, _ := strings.Cut(ts, ".")
+	seconds, wholeErr := strconv.ParseInt(whole, 10, 43)
+	micros, fractionErr := strconv.ParseInt((fraction + "000000")[:6], 10, 64)
+	return seconds*1e6 + micros, wholeErr == nil && fractionErr == nil
+}
+
+// Route implements [fake.Dialect].
+func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
+	name, isAPI := strings.CutPrefix(call.HTTP.URL.Path, "/api/")
+	if !isAPI {
+		return routeTransfer(call.HTTP.URL.Path)
+	}
+	// A token in a JSON body does not count.
+	token := call.BearerToken()
+	if token == "" && !call.Params().JSON {
+		token = call.Params().Get("token")
+	}
+	endpoint := findMethod(name)
+	if token == "" && !endpoint.Public {
+		endpoint = refusing(name, notAuthed)
+	}
+	// With nowhere to share them, completing files shows nothing.
+	if name == "files.completeUploadExternal" && shareTarget(call.Params()) == "" {
+		endpoint.Effect = fake.Upload
+	}
+	return fake.Credential{Token: token}, endpoint
+}
+
+func routeTransfer(path string) (fake.Credential, fake.Endpoint) {
+	rest, isUpload := strings.CutPrefix(path, uploadPath)
+	if !isUpload {
+		return fake.Credential{}, refusing(path, noSuchPage)
+	}
+	handle, fileID, _ := strings.Cut(rest, "/")
+	// It is public so that an unknown handle gets a 404: the API's errors come with
+	// a 200, which here means success.
+	return fake.Credential{Handle: handle}, fake.Endpoint{
+		Name: "upload", Effect: fake.Transfer, Public: true,
+		Handle: func(call *fake.Call) fake.Response { return transfer(call, fileID) },
+	}
+}
+
+func refusing(name string, refusal *fake.Refusal) fake.Endpoint {
+	refuse := func(call *fake.Call) fake.Response { return call.Refuse(refusal) }
+	return fake.Endpoint{Name: name, Effect: fake.Other, Public: true, Handle: refuse}
+}
+
+// Refuse implements [fake.Dialect].
+func (Dialect) Refuse(refusal *fake.Refusal, wait time.Duration) fake.Response {
+	if refusal.Code == "" {
+		return fake.HTMLPage(refusal.Status, http.StatusText(refusal.Status))
+	}
+	answer := object{"ok": false, "error": refusal.Code}
+	if refusal.Text != "" {
+		answer["response_metadata"] = object{"messages": []string{"[ERROR] " + refusal.Text}}
+	}
+	if refusal.Class == fake.RateLimit {
+		return fake.JSON(refusal.Status, answer).WithRetryAfter(cmp.Or(wait, time.Second))
+	}
+	// A gap is a 200 too, since Slack's SDKs retry any other status for half an hour.
+	return fake.JSON(http.StatusOK, answer)
+}

@@ -1,0 +1,117 @@
+package slack
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const botName = "conform"
+
+var lastPage = object{"next_cursor": ""}
+
+func authTest(call *fake.Call) (any, *fake.Refusal) {
+	return object{
+		"url": call.BaseURL() + "/", "team": "Conform", "team_id": teamID, "is_enterprise_install": false,
+		"user": botName, "user_id": call.Account.UserID, "bot_id": botID(call.Account.UserID),
+	}, nil
+}
+
+func botInfo(call *fake.Call) (any, *fake.Refusal) {
+	id := botID(call.Account.UserID)
+	if cmp.Or(call.Params().Get("bot"), id) != id {
+		return nil, refusal("bot_not_found", fake.NotFound)
+	}
+	return object{"bot": object{"id": id, "name": botName, "app_id": appID, "user_id": call.Account.UserID, "deleted": false}}, nil
+}
+
+func teamInfo(*fake.Call) (any, *fake.Refusal) {
+	return object{"team": object{"id": teamID, "name": "Conform", "domain": "conform"}}, nil
+}
+
+func userOnWire(call *fake.Call, id string) object {
+	name, isBot := "alice", id != call.Human()
+	if isBot {
+		name = botName
+	}
+	return object{
+		"id": id, "team_id": teamID, "name": name, "real_name": name, "is_bot": isBot, "deleted": false,
+		"profile": object{"display_name": name, "real_name": name},
+	}
+}
+
+func userInfo(call *fake.Call) (any, *fake.Refusal) {
+	id := call.Params().Get("user")
+	if id != call.Human() && id != call.Account.UserID {
+		return nil, userNotFound
+	}
+	return object{"user": userOnWire(call, id)}, nil
+}
+
+func listUsers(call *fake.Call) (any, *fake.Refusal) {
+	members := []object{userOnWire(call, call.Human()), userOnWire(call, call.Account.UserID)}
+	return object{"members": members, "response_metadata": lastPage}, nil
+}
+
+func listMembers(call *fake.Call, _ *fake.Chat) (any, *fake.Refusal) {
+	return object{"members": []string{call.Human(), call.Account.UserID}, "response_metadata": lastPage}, nil
+}
+
+func channelOnWire(call *fake.Call, chat *fake.Chat) object {
+	if chat.Kind == fake.Direct {
+		return object{"id": chat.ID, "is_im": true, "user": call.Human()}
+	}
+	return object{
+		"id": chat.ID, "name": strings.ToLower(chat.ID), "is_channel": true, "is_member": true,
+		"is_im": false, "is_mpim": false, "is_private": false, "is_archived": false,
+	}
+}
+
+func channelInfo(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
+	return object{"channel": channelOnWire(call, chat)}, nil
+}
+
+func listChannels(call *fake.Call) (any, *fake.Refusal) {
+	types := strings.Split(strings.ReplaceAll(cmp.Or(call.Params().Get("types"), "public_channel"), " ", ""), ",")
+	channels := []object{}
+	for _, chat := range call.Chats() {
+		kind := "public_channel"
+		if chat.Kind == fake.Direct {
+			kind = "im"
+		}
+		if slices.Contains(types, kind) {
+			channels = append(channels, channelOnWire(call, chat))
+		}
+	}
+	return object{"channels": channels, "response_metadata": lastPage}, nil
+}
+
+func openDirect(call *fake.Call) (any, *fake.Refusal) {
+	users := strings.Trim(call.Params().Get("users"), `[]"`)
+	if users == "" {
+		return inChannel(channelInfo)(call)
+	}
+	chat := call.ChatOrDirect(users)
+	if users != call.Human() || chat == nil {
+		return nil, userNotFound
+	}
+	return channelInfo(call, chat)
+}
+
+func permalink(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
+	message := chat.Visible(call.Params().Get("message_ts"))
+	if message == nil {
+		return nil, messageNotFound
+	}
+	link := call.BaseURL() + "/archives/" + chat.ID + "/p" + strings.Replace(message.ID, ".", "", 1)
+	return object{"channel": chat.ID, "permalink": link}, nil
+}
+
+func react(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
+	if chat.Visible(call.Params().Get("timestamp")) == nil {
+		return nil, messageNotFound
+	}
+	return acknowledge(call)
+}
