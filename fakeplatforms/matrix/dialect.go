@@ -62,17 +62,13 @@ func opaque(seed string) string {
 // Refuse implements [fake.Dialect].
 func (Dialect) Refuse(refusal *fake.Refusal, wait time.Duration) fake.Response {
 	body := object{"errcode": refusal.Code, "error": refusal.Text}
-	var header http.Header
 	switch refusal.Code {
 	case unknownToken.Code:
 		body["soft_logout"] = refusal.Name == expiredToken.Name
 	case rateLimited.Code:
 		body["retry_after_ms"] = wait.Milliseconds()
-		header = http.Header{"Retry-After": {fmt.Sprint(int64((wait + time.Second - 1) / time.Second))}}
 	}
-	response := fake.JSON(refusal.Status, body)
-	response.Header = header
-	return response
+	return fake.JSON(refusal.Status, body).WithRetryAfter(wait)
 }
 
 func ok(body any) fake.Response { return fake.JSON(http.StatusOK, body) }
