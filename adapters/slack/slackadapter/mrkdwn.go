@@ -11,6 +11,8 @@ import (
 	"github.com/conform/conform/adapters/richtext"
 )
 
+const fence = "```"
+
 var escape = slackutilsx.EscapeMessage
 
 // marker finds what could open a style: a backtick, or one of *_~ at the start
@@ -22,29 +24,35 @@ func readsAsMarkup(text string) bool { return marker.MatchString(text) }
 // mrkdwn has no way to escape its markers. A text that holds one therefore gets
 // no markup at all, and is sent plain rather than garbled.
 func mrkdwn(text richtext.Text) string {
+	var prose strings.Builder
 	for _, span := range text {
-		if clashes(span) {
+		if holdsOwnMarker(span) {
 			return ""
 		}
+		if span.URL != "" || span.Style.Has(richtext.Code|richtext.CodeBlock) {
+			// Markers are inert inside a link or code, and may open right after one.
+			span.Text = "()"
+		}
+		prose.WriteString(span.Text)
+	}
+	if readsAsMarkup(prose.String()) {
+		return ""
 	}
 	return writeMrkdwn(text)
 }
 
-func clashes(span richtext.Span) bool {
-	switch {
-	case span.Style.Has(richtext.CodeBlock):
-		return strings.Contains(span.Text, "```")
-	case span.Style.Has(richtext.Code):
-		return strings.Contains(span.Text, "`")
-	default:
-		return readsAsMarkup(span.Text) || strings.ContainsAny(span.Text, markersOf(span.Style))
+func holdsOwnMarker(span richtext.Span) bool {
+	if span.Style.Has(richtext.CodeBlock) {
+		return strings.Contains(span.Text, fence)
 	}
+	return strings.ContainsAny(span.Text, markersOf(span.Style))
 }
 
 func writeMrkdwn(text richtext.Text) string {
 	var out strings.Builder
 	for quoted, stretch := range text.Quotes() {
-		if quoted {
+		// After a list's bullet, the mark would show as typed.
+		if quoted && (out.Len() == 0 || strings.HasSuffix(out.String(), "\n")) {
 			out.WriteString("> ")
 		}
 		for url, label := range stretch.Links() {
@@ -63,7 +71,7 @@ func oneLine(text string) string { return strings.ReplaceAll(text, "\n", " ") }
 func writeSpans(out *strings.Builder, spans richtext.Text) {
 	for i, span := range spans {
 		if span.Style.Has(richtext.CodeBlock) {
-			out.WriteString("```\n" + escape(span.Text) + "\n```")
+			out.WriteString(fence + "\n" + escape(span.Text) + "\n" + fence)
 			continue
 		}
 		// A style ends with its line, so each line gets markers of its own.
@@ -84,7 +92,7 @@ func writeSpans(out *strings.Builder, spans richtext.Text) {
 	}
 }
 
-// writeStyled leaves a style out where its markers would touch a word on the
+// writeStyled leaves emphasis out where its markers would touch a word on the
 // outside, since Slack would show them as they are.
 func writeStyled(out *strings.Builder, line string, style richtext.Style, next string) {
 	words := strings.TrimSpace(line)
@@ -92,7 +100,10 @@ func writeStyled(out *strings.Builder, line string, style richtext.Style, next s
 	out.WriteString(before)
 	left, _ := utf8.DecodeLastRuneInString(out.String())
 	right, _ := utf8.DecodeRuneInString(after + next[:min(len(next), utf8.UTFMax)])
-	if words != "" && separates(left) && separates(right) {
+	if !separates(left) || !separates(right) {
+		style &= richtext.Code
+	}
+	if words != "" {
 		for _, mark := range markersOf(style) {
 			words = string(mark) + words + string(mark)
 		}

@@ -37,6 +37,7 @@ func refusalKind(err error) (kind lifecycle.FailureKind, refused bool) {
 	case errors.Is(err, bot.ErrorConflict):
 		return lifecycle.KindConflict, true
 	case errors.Is(err, bot.ErrorBadRequest), tooLarge(err):
+		// This includes a user's ban on voice notes, which a fallback gets past.
 		return lifecycle.KindInvalidPayload, true
 	default:
 		return "", false
