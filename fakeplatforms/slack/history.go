@@ -102,7 +102,8 @@ type bounds struct {
 }
 
 func readBounds(params *fake.Params) (bounds, *fake.Refusal) {
-	b, ok := bounds{inclusive: isTrue(params.Get("inclusive"))}, true
+	b := bounds{inclusive: isTrue(params.Get("inclusive"))}
+	var ok bool
 	if oldest := params.Get("oldest"); oldest != "" {
 		if b.oldest, ok = parseTS(oldest); !ok {
 			return b, invalid("invalid_ts_oldest")

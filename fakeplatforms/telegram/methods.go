@@ -53,8 +53,8 @@ var unmodelled = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
 	`(edit|stop)Message(Media|LiveLocation|Checklist)|delete(All)?MessageReactions?|(get|set|remove)My\w+|(get|set|edit)User\w+`,
 	`(un)?pin(All)?ChatMessages?|leaveChat|(get|set|delete)Chat(Photo|Title|Description|Permissions|MenuButton|Share\w+)`,
 	`\w+Chat(Member|Administrator|SenderChat|InviteLink|Subscription|JoinRequest)\w*`,
-	`\w+(ForumTopic|Sticker|Business|Gift|Story|Invoice|Game|Star|Passport|Verification|SuggestedPost|ManagedBot|Ephemeral|Widget)\w*`,
-	`verify(User|Chat)|giftPremiumSubscription`,
+	`\w+(ForumTopic|Sticker|Business|Gift|Invoice|Game|Star|Passport|Verification|SuggestedPost|ManagedBot|Ephemeral|Widget)\w*`,
+	`(post|repost|edit|delete)Story|verify(User|Chat)|giftPremiumSubscription`,
 }, "|") + `)$`)
 
 func index(endpoints []fake.Endpoint) map[string]fake.Endpoint {

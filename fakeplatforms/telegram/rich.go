@@ -1,6 +1,7 @@
 package telegram
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,6 +26,8 @@ var (
 		paragraph heading list table pullquote divider`)
 	richPlain = []string{"", "p", "br", "paragraph"}
 	richMedia = strings.Fields("img video audio tg-map tg-collage tg-slideshow photo animation voice_note document map collage slideshow")
+
+	markdownMedia = regexp.MustCompile(`(?m)^!\[.*\]\(http`)
 )
 
 // richReader gathers what shows of a rich message.
@@ -49,6 +52,7 @@ func readRich(call *fake.Call) (*content, *fake.Refusal) {
 		m.ShowMarkdown(markdown)
 		r.shown.WriteString(m.Text)
 		r.links, r.forms = m.Links, m.Forms
+		r.hasMedia = r.hasMedia || markdownMedia.MatchString(markdown)
 	} else if page := fields.Get("html").String(); page != "" {
 		r.readHTML(page)
 	} else {

@@ -17,7 +17,11 @@ var _ = Describe("text", func() {
 			Expect(answer.Text("result.text")).To(Equal(shown), answer.Body)
 			Expect(answer.Get("result.entities.#.[type,offset,length]").Raw).To(Equal(entities))
 			Expect(world.LastMessage().Text).To(Equal(shown))
-			Expect(world.LastMessage().Forms == fake.FormMarkup).To(Equal(entities != ""))
+			if entities == "" {
+				Expect(world.LastMessage().Forms).To(BeZero())
+			} else {
+				Expect(world.LastMessage().Forms).To(Equal(fake.FormMarkup))
+			}
 		},
 		Entry(nil, "", " <b>*a*</b>\n", "<b>*a*</b>", ""),
 		Entry(nil, "HTML", "a &lt; b &amp;&amp; c > d & &nbsp; &#x1F600;", "a < b && c > d & &nbsp; 😀", ""),
@@ -95,6 +99,11 @@ var _ = Describe("text", func() {
 		expectBadRequest(raw(`cut \ud83d`), "text must be encoded in UTF-8")
 		expectBadRequest(raw("cut \xf0\x9f"), "text must be encoded in UTF-8")
 		Expect(raw(`\ud83d\ude00 \ufffd \\ud83d`).Text("result.text")).To(Equal("😀 \ufffd \\ud83d"))
+	})
+
+	It("marks media in a rich message as a gap", func() {
+		call("sendRichMessage", fields{"rich_message": fields{"markdown": "a\n\n![](" + world.Host(fake.File{Name: "a.png"}) + ")"}})
+		Expect(world.LastRequest()).To(And(HaveField("Gap", true), HaveField("Applied", false)))
 	})
 
 	DescribeTable("shows in a rich message",
