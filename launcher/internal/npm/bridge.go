@@ -1,0 +1,48 @@
+package npm
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+//go:embed js
+var bridgeFiles embed.FS
+
+// bridge is the folder that holds a copy of bridgeFiles.
+type bridge string
+
+// writeBridge names the copy for its content, so that several versions of conform
+// can share one cache.
+func writeBridge(root string) (bridge, error) {
+	hash := sha256.New()
+	err := fs.WalkDir(bridgeFiles, ".", func(path string, file fs.DirEntry, err error) error {
+		if err != nil || file.IsDir() {
+			return err
+		}
+		content, err := bridgeFiles.ReadFile(path)
+		fmt.Fprintf(hash, "%s %d\n%s", path, len(content), content)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	entry := filepath.Join(root, fmt.Sprintf("%.8x", hash.Sum(nil)))
+	if !exists(entry) {
+		_, err = addEntry(root, func(staging string) (string, error) {
+			if err := os.CopyFS(staging, bridgeFiles); err != nil {
+				return "", unwritable(err)
+			}
+			return entry, nil
+		})
+	}
+	return bridge(entry), err
+}
+
+// command serves the package of that name, which is installed in dir.
+func (b bridge) command(dir, name string) []string {
+	return []string{"node", filepath.Join(string(b), "js", "chat-sdk", "main.mjs"), dir, name}
+}

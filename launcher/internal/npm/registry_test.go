@@ -1,0 +1,68 @@
+package npm_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	. "github.com/onsi/ginkgo/v2"
+
+	"github.com/conform/conform/internal/needs"
+)
+
+// registry stands in for npm. It has one package, "adapter", at 1.2.3.
+type registry struct {
+	dependency, source string
+	// before runs ahead of each npm command, and may fail it.
+	before func(subcommand string) error
+	// packages is where conform caches what it installs.
+	packages string
+
+	mu    sync.Mutex
+	calls [][]string
+}
+
+// newRegistry also gives the spec an empty cache.
+func newRegistry() *registry {
+	needs.Program(GinkgoT(), "node")
+	needs.Program(GinkgoT(), "npm")
+	home := GinkgoT().TempDir()
+	GinkgoT().Setenv("HOME", home)
+	GinkgoT().Setenv("XDG_CACHE_HOME", home)
+	cache, _ := os.UserCacheDir()
+	return &registry{
+		dependency: "chat",
+		source:     "export const createSlackAdapter = () => ({});",
+		before:     func(string) error { return nil },
+		packages:   filepath.Join(cache, "conform", "npm", "packages"),
+	}
+}
+
+func (r *registry) run(ctx context.Context, dir string, args ...string) error {
+	if args[0] != "npm" {
+		return runCommand(ctx, dir, args...)
+	}
+	r.mu.Lock()
+	r.calls = append(r.calls, args)
+	r.mu.Unlock()
+	if err := r.before(args[1]); err != nil {
+		return err
+	}
+	manifest := fmt.Sprintf(`{"version": "1.2.3", "type": "module", "main": "index.js", "dependencies": {%q: "4"}}`, r.dependency)
+	write(filepath.Join(dir, "package-lock.json"), `{"packages": {"node_modules/adapter": `+manifest+`}}`)
+	if args[1] == "ci" {
+		write(filepath.Join(dir, "node_modules", "adapter", "package.json"), manifest)
+		write(filepath.Join(dir, "node_modules", "adapter", "index.js"), r.source)
+	}
+	return nil
+}
+
+func (r *registry) cached() (names []string) {
+	entries, _ := os.ReadDir(r.packages)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
