@@ -84,7 +84,7 @@ var _ = Describe("the bridge's process", Ordered, func() {
 	})
 
 	It("passes on an error that says nothing as unknown", func() {
-		Expect(evaluate(`throw new Error("403 Forbidden")`)).Error().To(Equal(
+		Expect(evaluate(`throw new Error("403 Forbidden")`)).Error().To(MatchError(
 			&lifecycle.Failure{Kind: lifecycle.KindUnknown, Sent: lifecycle.SentMaybe, Message: "403 Forbidden"}))
 	})
 
