@@ -27,7 +27,7 @@ const (
 // Unit is what one Send call delivers. Payload is the adapter's own JSON.
 type Unit struct {
 	Index    int             `json:"index"`
-	Kind     UnitKind        `json:"kind"`
+	Kind     UnitKind        `json:"kind,omitempty"`
 	Payload  json.RawMessage `json:"payload"`
 	Required bool            `json:"required"`
 }

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"context"
 	"fmt"
 	"sync"
 )
@@ -23,19 +22,27 @@ type Engine struct {
 	mu       sync.Mutex
 	accounts map[string]*account
 	// jobs holds every intent that is not Finished, by id.
-	jobs map[string]*job
-	// lanes holds the open jobs of each target, oldest first.
-	lanes        map[laneKey][]*job
+	jobs         map[string]*job
+	lanes        map[laneKey]*lane
 	lastSequence int64
-	// changed is cancelled and replaced whenever a job moves.
-	changed       context.Context
-	signalChanged context.CancelFunc
+	// turns counts the busy jobs, and runs the calls to Run.
+	turns, runs int
+	// changed wakes Run and Drain whenever a job moves.
+	changed signal
 }
 
 type account struct {
-	adapter     Adapter
-	delivery    DeliveryCapabilities
+	attachment
 	pausedUntil Millis
+	ready       readyJobs
+}
+
+// attachment is what a turn needs of its account.
+type attachment struct {
+	adapter  Adapter
+	delivery DeliveryCapabilities
+	// configuration counts the calls to Reconfigured.
+	configuration int
 }
 
 // Open loads the unfinished intents of a store. They go on once their account
@@ -48,8 +55,7 @@ func Open(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading intents: %w", err)
 	}
-	e := &Engine{config: config, accounts: map[string]*account{}, jobs: map[string]*job{}, lanes: map[laneKey][]*job{}}
-	e.changed, e.signalChanged = context.WithCancel(context.Background())
+	e := &Engine{config: config, accounts: map[string]*account{}, jobs: map[string]*job{}, lanes: map[laneKey]*lane{}}
 	for _, intent := range intents {
 		e.lastSequence = max(e.lastSequence, intent.Sequence)
 		e.place(&job{durability: Required}, intent)
@@ -63,7 +69,7 @@ func (e *Engine) Attach(accountID string, adapter Adapter, capabilities Capabili
 	defer e.mu.Unlock()
 	a := e.account(accountID)
 	a.adapter, a.delivery = adapter, capabilities.Delivery
-	e.announce()
+	e.changed.wake()
 }
 
 func (e *Engine) account(id string) *account {
@@ -71,11 +77,6 @@ func (e *Engine) account(id string) *account {
 		e.accounts[id] = &account{}
 	}
 	return e.accounts[id]
-}
-
-func (e *Engine) announce() {
-	e.signalChanged()
-	e.changed, e.signalChanged = context.WithCancel(context.Background())
 }
 
 func (e *Engine) now() Millis { return MillisOf(e.config.Clock.Now()) }

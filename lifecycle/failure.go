@@ -77,3 +77,8 @@ const (
 // ErrMalformed is wrapped by the error for an answer that breaks the adapter
 // contract, such as one that does not fit the protocol's schema.
 var ErrMalformed = errors.New("malformed answer")
+
+// ErrAdapterGone is wrapped by the error of a call to an adapter whose process has
+// ended. The engine repeats such a render, look-up or hook until Attach brings
+// another adapter.
+var ErrAdapterGone = errors.New("the adapter's output closed")

@@ -47,6 +47,9 @@ type Progress struct {
 	// Attempt counts the sends of this unit. Since is when the first began.
 	Attempt int    `json:"attempt"`
 	Since   Millis `json:"since,omitempty"`
+	// KeyUsedAt is when the first send that may have landed began. The key's window
+	// opens there.
+	KeyUsedAt Millis `json:"keyUsedAt,omitempty"`
 	// Landed holds the parts of this unit that are known to be on the platform.
 	Landed []Part `json:"landed,omitempty"`
 	// Setbacks counts every failed call, and sets the backoff.

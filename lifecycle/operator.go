@@ -1,6 +1,9 @@
 package lifecycle
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Parked lists the intents whose outcome is unknown and that wait for Resend or
 // Dismiss, oldest first.
@@ -31,6 +34,7 @@ func (e *Engine) Dismiss(id string) error {
 func (e *Engine) Reconfigured(accountID string) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.account(accountID).configuration++
 	for _, j := range e.unfinished(func(i Intent) bool { return i.AccountID == accountID && i.awaitsConfig() }) {
 		if err := e.change(j, e.requeue); err != nil {
 			return err
@@ -60,7 +64,22 @@ func (e *Engine) change(j *job, edit func(*Intent)) error {
 }
 
 func (e *Engine) requeue(intent *Intent) {
+	// The engine's own backoff is over. A wait that the platform asked for is not.
+	if intent.Failure.RetryAfterMs == 0 {
+		intent.NextAttemptAt = 0
+	}
 	e.lastSequence++
 	intent.Sequence, intent.Status, intent.Parked, intent.Failure = e.lastSequence, StatusPending, false, nil
-	intent.Progress = Progress{Attempt: intent.Attempt, Landed: intent.Landed}
+	intent.Progress = Progress{Attempt: intent.Attempt, Since: intent.Since, Landed: intent.Landed}
+}
+
+// unfinished lists the jobs that match, oldest first. The engine is locked.
+func (e *Engine) unfinished(matches func(Intent) bool) (found []*job) {
+	for _, j := range e.jobs {
+		if matches(j.intent) {
+			found = append(found, j)
+		}
+	}
+	slices.SortFunc(found, bySequence)
+	return found
 }

@@ -1,13 +1,16 @@
 package lifecycle
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // doubt records that the unit being sent may or may not have landed.
 func (t *turn) doubt(failure *Failure) {
 	i := &t.intent
 	i.Status, i.Failure, i.InDoubt = StatusUnknown, failure, true
 	i.Doubts++
-	if !t.keyHolds() && !t.delivery.Reconcile && !t.mayReplay() {
+	if i.Doubts >= maxDoubts || !t.keyHolds() && !t.delivery.Reconcile && !t.mayReplay() {
 		t.park()
 	}
 }
@@ -17,11 +20,11 @@ func (t *turn) park() { t.intent.Status, t.intent.Parked = StatusUnknown, true }
 // resolve settles an unknown send by the best means that the adapter declares.
 func (t *turn) resolve(ctx context.Context) error {
 	switch {
-	case t.intent.Doubts >= maxDoubts:
+	// The same key would only meet the same conflict.
+	case t.delivery.Reconcile && (!t.keyHolds() || t.intent.Failure.Kind == KindConflict):
+		return t.lookUp(ctx)
 	case t.keyHolds():
 		return t.send(ctx)
-	case t.delivery.Reconcile:
-		return t.lookUp(ctx)
 	case t.mayReplay():
 		t.intent.InDoubt = false
 		return t.send(ctx)
@@ -33,7 +36,7 @@ func (t *turn) resolve(ctx context.Context) error {
 // keyHolds reports whether the platform still remembers the unit's key.
 func (t *turn) keyHolds() bool {
 	window := Millis(t.delivery.IdempotencyWindowMs)
-	return t.delivery.IdempotencyKey && (window == 0 || t.engine.now()-t.intent.Since < window)
+	return t.delivery.IdempotencyKey && (window == 0 || t.engine.now()-t.intent.KeyUsedAt < window)
 }
 
 // mayReplay is false after a conflict, which says that the message may well be there.
@@ -49,8 +52,8 @@ func (t *turn) lookUp(ctx context.Context) error {
 		return context.Cause(ctx)
 	case err != nil:
 		i.Failure = FailureOf(err)
-		if i.Failure.Kind != KindRateLimit {
-			i.Doubts++
+		if i.Failure.Kind != KindRateLimit && !errors.Is(err, ErrAdapterGone) {
+			t.doubt(i.Failure)
 		}
 		t.backOff(i.Failure)
 	case finding.Status == FoundSent:
@@ -62,8 +65,7 @@ func (t *turn) lookUp(ctx context.Context) error {
 	case finding.Status == FoundNothing:
 		i.Status, i.InDoubt = StatusPending, false
 	default:
-		i.Doubts++
-		i.Failure = &Failure{Kind: KindUnknown, Sent: SentMaybe, Message: "the look-up could not tell"}
+		t.doubt(&Failure{Kind: KindUnknown, Sent: SentMaybe, Message: "the look-up could not tell"})
 		t.backOff(i.Failure)
 	}
 	return t.save(Synced)

@@ -7,6 +7,8 @@ const (
 	maxBackoff   = 5 * time.Minute
 	// maxDoubts bounds the replays and look-ups of one unit.
 	maxDoubts = 8
+	// maxRetryAfterMs is longer than any real wait, and keeps a due time from overflowing.
+	maxRetryAfterMs = 1 << 52
 )
 
 // fail applies the failure table to the unit being sent.
@@ -31,11 +33,20 @@ func (t *turn) fail(failure *Failure) {
 		i.Status = StatusCancelled
 	case failure.Kind == KindInvalidPayload && t.delivery.Fallback && !i.Fallback:
 		i.Status, i.Batch, i.Fallback, i.Progress = StatusPending, nil, true, Progress{Landed: i.Landed}
-	case i.Batch != nil && i.Batch.Atomicity == BestEffortParts && !i.Batch.Units[i.Unit].Required && !failure.Kind.needsNewConfig():
+	case i.mayPassOverUnit() && !failure.Kind.needsNewConfig():
 		t.nextUnit()
 	default:
 		i.Status = StatusFailed
 	}
+}
+
+// mayPassOverUnit is false for the last unit of a message of which nothing has
+// landed, since that message would count as sent.
+func (i Intent) mayPassOverUnit() bool {
+	if i.Batch == nil || i.Batch.Atomicity != BestEffortParts || i.Batch.Units[i.Unit].Required {
+		return false
+	}
+	return i.Unit+1 < len(i.Batch.Units) || len(i.Parts)+len(i.Landed) > 0
 }
 
 func (t *turn) retry(failure *Failure) {
@@ -52,5 +63,5 @@ func (t *turn) backOff(failure *Failure) {
 	wait := min(firstBackoff<<min(i.Setbacks, 20), maxBackoff).Milliseconds()
 	i.Setbacks++
 	// One more, since now is rounded down.
-	i.NextAttemptAt = t.engine.now() + Millis(max(wait, failure.RetryAfterMs)) + 1
+	i.NextAttemptAt = t.engine.now() + Millis(max(wait, min(failure.RetryAfterMs, maxRetryAfterMs))) + 1
 }

@@ -6,44 +6,6 @@ import (
 	"slices"
 )
 
-// take moves an intent one step on, and gives up the turn. Its error is the
-// store's, or that of ctx. Either way the intent stays as it was last stored,
-// so it goes on just as it would after a crash.
-func (t *turn) take(ctx context.Context) error {
-	defer func() {
-		t.engine.mu.Lock()
-		defer t.engine.mu.Unlock()
-		t.job.busy = false
-		t.engine.announce()
-	}()
-	switch t.intent.Status {
-	case StatusSending:
-		t.doubt(&Failure{Kind: KindUnknown, Sent: SentMaybe, Message: "the send was interrupted"})
-		return t.save(Synced)
-	case StatusUnknown:
-		return t.resolve(ctx)
-	case StatusCommitting:
-		return t.commit(ctx)
-	case StatusSent:
-		return t.afterCommit(ctx)
-	default:
-		if t.intent.Batch == nil {
-			return t.render(ctx)
-		}
-		return t.send(ctx)
-	}
-}
-
-func (t *turn) save(sync Sync) error {
-	if err := t.engine.write(t.job, &t.intent, sync); err != nil {
-		return err
-	}
-	t.engine.mu.Lock()
-	defer t.engine.mu.Unlock()
-	t.engine.place(t.job, t.intent)
-	return nil
-}
-
 func (t *turn) render(ctx context.Context) error {
 	i := &t.intent
 	batch, err := Render(ctx, t.adapter, RenderRequest{Message: i.Message, Fallback: i.Fallback})
@@ -56,6 +18,9 @@ func (t *turn) render(ctx context.Context) error {
 	if err != nil {
 		failure := *FailureOf(err)
 		failure.Sent, failure.Parts = SentNo, nil
+		if errors.Is(err, ErrAdapterGone) {
+			failure.Kind = KindTransient
+		}
 		t.fail(&failure)
 		return t.save(Synced)
 	}
@@ -77,14 +42,22 @@ func (t *turn) send(ctx context.Context) error {
 	if i.Attempt++; i.Since == 0 {
 		i.Since = t.engine.now()
 	}
+	if !i.InDoubt {
+		i.KeyUsedAt = t.engine.now()
+	}
 	if err := t.save(Synced); err != nil {
 		return err
+	}
+	if ctx.Err() != nil {
+		// The adapter could not say that a call which starts too late sent nothing.
+		t.fail(&Failure{Kind: KindTransient, Sent: SentNo, Message: context.Cause(ctx).Error()})
+		return t.saveOutcome()
 	}
 	parts, err := t.adapter.Send(ctx, i.sendRequest())
 	if err == nil {
 		t.land(parts)
 		t.nextUnit()
-		return t.save(Synced)
+		return t.saveOutcome()
 	}
 	failure := FailureOf(err)
 	if ctx.Err() != nil && !failure.Kind.Retryable() && failure.Sent == SentNo {
@@ -93,7 +66,7 @@ func (t *turn) send(ctx context.Context) error {
 	}
 	t.land(failure.Parts)
 	t.fail(failure)
-	return t.save(Synced)
+	return t.saveOutcome()
 }
 
 func (t *turn) land(parts []Part) {
@@ -109,36 +82,4 @@ func (t *turn) nextUnit() {
 	if i.Unit++; i.Unit == len(i.Batch.Units) {
 		i.Status, i.Receipt = StatusCommitting, newReceipt(i.Parts, t.engine.now())
 	}
-}
-
-func (t *turn) commit(ctx context.Context) error {
-	if err := t.hook(ctx, t.adapter.AfterSendSuccess); err != nil {
-		return err
-	}
-	t.intent.Status, t.intent.AfterCommitDue = StatusSent, t.delivery.Hooks
-	return t.save(Synced)
-}
-
-func (t *turn) afterCommit(ctx context.Context) error {
-	if err := t.hook(ctx, t.adapter.AfterCommit); err != nil {
-		return err
-	}
-	t.intent.AfterCommitDue = false
-	// If this write is lost, the hook only runs again.
-	return t.save(Unsynced)
-}
-
-// hook fails only when ctx cut the hook short, so that it runs again.
-func (t *turn) hook(ctx context.Context, run func(context.Context, HookRequest) error) error {
-	if !t.delivery.Hooks {
-		return nil
-	}
-	err := run(ctx, HookRequest{Message: t.intent.Message, Receipt: *t.intent.Receipt})
-	if err == nil || errors.Is(err, errors.ErrUnsupported) {
-		return nil
-	}
-	if report := t.engine.config.OnHookError; report != nil && ctx.Err() == nil {
-		report(t.intent, err)
-	}
-	return context.Cause(ctx)
 }

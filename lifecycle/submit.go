@@ -22,6 +22,7 @@ const (
 
 // Request asks for a message to be sent.
 type Request struct {
+	// Message is kept, so its slices and pointers must not change afterwards.
 	Message Message
 	// IdempotencyKey names the send within its account. It defaults to the
 	// message's ID. A second request with the same key sends nothing.
@@ -36,35 +37,48 @@ var ErrParked = errors.New("the outcome is unknown, so the intent is parked")
 // Submit records an intent, and returns it as it stands. Run, Drain or Send
 // delivers it.
 func (e *Engine) Submit(request Request) (Intent, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	j, err := e.submit(request)
 	if err != nil {
 		return Intent{}, err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	return j.intent, nil
 }
 
 // Send records an intent, and waits until it is sent, failed or parked. The
-// receipt names whatever landed, also beside an error. If ctx ends first, the
-// intent stays open.
+// receipt names whatever landed, also beside an error.
+//
+// The end of ctx ends the wait, and does not cancel the intent. Unless Run is
+// active, it also cuts short an open adapter call, whose outcome is then unknown.
 func (e *Engine) Send(ctx context.Context, request Request) (Receipt, error) {
-	j, err := e.submit(request)
+	c, err := e.submitAndEnlist(request)
 	if err != nil {
 		return Receipt{}, err
 	}
-	intent, err := e.await(ctx, j)
+	intent, err := e.await(ctx, c)
 	receipt := cmp.Or(intent.Receipt, intent.PartialReceipt(), &Receipt{})
 	switch {
+	case intent.Parked:
+		return *receipt, errors.Join(fmt.Errorf("%w: %w", ErrParked, intent.Failure), err)
 	case err != nil || intent.Status == StatusSent:
 		return *receipt, err
-	case intent.Parked:
-		return *receipt, fmt.Errorf("%w: %w", ErrParked, intent.Failure)
 	default:
 		return *receipt, intent.Failure
 	}
 }
 
+func (e *Engine) submitAndEnlist(request Request) (*caller, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	j, err := e.submit(request)
+	if err != nil {
+		return nil, err
+	}
+	return e.enlist(j), nil
+}
+
+// submit finds the job of a request's key, or records one. The engine is locked.
 func (e *Engine) submit(request Request) (*job, error) {
 	message := request.Message
 	key := cmp.Or(request.IdempotencyKey, message.ID)
@@ -80,10 +94,7 @@ func (e *Engine) submit(request Request) (*job, error) {
 		return nil, fmt.Errorf("durability %q is none of required, best_effort and disabled", durability)
 	}
 	id := WriteKey(message.Channel, message.AccountID, key)
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.account(message.AccountID).adapter == nil {
+	if a := e.accounts[message.AccountID]; a == nil || a.adapter == nil {
 		return nil, fmt.Errorf("account %q has no adapter: call Attach first", message.AccountID)
 	}
 	if j := e.jobs[id]; j != nil {

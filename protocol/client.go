@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -79,6 +80,9 @@ func (c *Client) Describe() lifecycle.Description { return c.description }
 
 // Open opens an account in the adapter.
 func (c *Client) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	if account.ID == "" {
+		return nil, errors.New("the account needs an id")
+	}
 	if !present(account.Config) {
 		account.Config = json.RawMessage("{}")
 	}
@@ -93,6 +97,9 @@ func (c *Client) Done() <-chan struct{} { return c.done }
 
 // call sends params, with accountId added if there is one, and waits for the answer.
 func (c *Client) call(ctx context.Context, method, accountID string, params, result any) error {
+	if err := c.refusal(ctx); err != nil {
+		return err
+	}
 	body, err := json.Marshal(params)
 	if err != nil {
 		return fmt.Errorf("encoding %s: %w", method, err)
@@ -118,15 +125,32 @@ func (c *Client) call(ctx context.Context, method, accountID string, params, res
 	case answer := <-answered:
 		return answer.decode(method, result)
 	case <-c.done:
-		if len(answered) > 0 {
-			return (<-answered).decode(method, result)
-		}
-		return c.gone
+		err = c.gone
 	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	// An answer that came at the same moment may be the only receipt.
+	if len(answered) > 0 {
+		return (<-answered).decode(method, result)
+	}
+	if ctx.Err() != nil {
 		// The id stays in waiting, since the adapter may still answer it.
 		c.out.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}`, id))
-		return context.Cause(ctx)
 	}
+	return err
+}
+
+// refusal is the error of a call that is over before it is written.
+func (c *Client) refusal(ctx context.Context) error {
+	select {
+	case <-c.done:
+		return unwritten{c.gone}
+	default:
+	}
+	if ctx.Err() != nil {
+		return unwritten{context.Cause(ctx)}
+	}
+	return nil
 }
 
 func (f frame) decode(method string, result any) error {
@@ -149,7 +173,7 @@ func (c *Client) receive(f frame) {
 		}
 		return
 	}
-	id, _ := strconv.ParseInt(string(f.ID), 10, 64)
+	id, _ := strconv.ParseInt(string(withPlainIntegers(f.ID)), 10, 64)
 	c.mu.Lock()
 	answered, open := c.waiting[id]
 	delete(c.waiting, id)

@@ -1,16 +1,30 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/conform/conform/lifecycle"
 )
 
 // ErrGone is the error of every call to an adapter whose stdout has closed.
-var ErrGone = errors.New("the adapter's output closed")
+var ErrGone = lifecycle.ErrAdapterGone
+
+// maxRetryAfterMs is the schema's bound.
+const maxRetryAfterMs = 1e12
+
+// unwritten is why a call never left the client, which proves that it sent nothing.
+type unwritten struct{ cause error }
+
+func (u unwritten) Error() string { return u.cause.Error() }
+
+func (u unwritten) Unwrap() []error {
+	return []error{u.cause, &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentNo, Message: u.Error()}}
+}
 
 func encodeError(err error) *wireError {
 	if errors.Is(err, errors.ErrUnsupported) {
@@ -19,6 +33,9 @@ func encodeError(err error) *wireError {
 	failure := *lifecycle.FailureOf(err)
 	message := failure.Message
 	failure.Message = ""
+	failure.Kind, failure.Sent = cmp.Or(failure.Kind, lifecycle.KindUnknown), cmp.Or(failure.Sent, lifecycle.SentMaybe)
+	// A Retry-After date in the past gives a negative wait.
+	failure.RetryAfterMs = min(max(failure.RetryAfterMs, 0), maxRetryAfterMs)
 	data, err := json.Marshal(failure)
 	if err != nil {
 		return &wireError{Code: codeFailure, Message: message}
@@ -35,16 +52,19 @@ func decodeError(method string, raw json.RawMessage) error {
 		return fmt.Errorf("%s: %w", method, errors.ErrUnsupported)
 	}
 	if e.Code != codeFailure || !present(e.Data) {
-		return fmt.Errorf("error %d: %s %s", e.Code, e.Message, e.Data)
+		return errors.New(strings.TrimSpace(fmt.Sprintf("error %d: %s %s", e.Code, e.Message, e.Data)))
 	}
 	var data struct {
 		lifecycle.Failure
 		// Seconds times 1000 is a fraction in most languages.
 		RetryAfterMs float64 `json:"retryAfterMs"`
+		// The protocol has no such field, so it may hold anything.
+		Message any `json:"message"`
 	}
 	if err := decode("failure", e.Data, &data); err != nil {
 		return fmt.Errorf("the error data of %s is a %w", method, err)
 	}
-	data.Message, data.Failure.RetryAfterMs = e.Message, int64(math.Ceil(data.RetryAfterMs))
+	data.Sent = cmp.Or(data.Sent, lifecycle.SentMaybe)
+	data.Failure.Message, data.Failure.RetryAfterMs = e.Message, int64(math.Ceil(data.RetryAfterMs))
 	return &data.Failure
 }

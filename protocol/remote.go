@@ -22,11 +22,16 @@ func ask[Result any](ctx context.Context, r remote, method string, params any) (
 }
 
 // listed keeps an empty list from going out as null.
-func listed(parts []lifecycle.Part) []lifecycle.Part {
-	if parts == nil {
-		return []lifecycle.Part{}
+func listed[T any](list []T) []T {
+	if list == nil {
+		return []T{}
 	}
-	return parts
+	return list
+}
+
+func asSent(request lifecycle.SendRequest) lifecycle.SendRequest {
+	request.Message, request.Landed = request.Message.Envelope(), listed(request.Landed)
+	return request
 }
 
 func (r remote) Render(ctx context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
@@ -34,17 +39,17 @@ func (r remote) Render(ctx context.Context, request lifecycle.RenderRequest) (li
 }
 
 func (r remote) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
-	request.Landed = listed(request.Landed)
-	result, err := ask[partsResult](ctx, r, "send", request)
+	result, err := ask[partsResult](ctx, r, "send", asSent(request))
 	return result.Parts, err
 }
 
 func (r remote) Reconcile(ctx context.Context, request lifecycle.ReconcileRequest) (lifecycle.Finding, error) {
-	request.Landed = listed(request.Landed)
+	request.SendRequest = asSent(request.SendRequest)
 	return ask[lifecycle.Finding](ctx, r, "reconcile", request)
 }
 
 func (r remote) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
+	request.Message = request.Message.Envelope()
 	result, err := ask[partsResult](ctx, r, "edit", request)
 	return result.Parts, err
 }
@@ -54,11 +59,17 @@ func (r remote) Delete(ctx context.Context, request lifecycle.DeleteRequest) err
 }
 
 func (r remote) AfterSendSuccess(ctx context.Context, request lifecycle.HookRequest) error {
-	return r.client.call(ctx, "afterSendSuccess", r.accountID, request, nil)
+	return r.hook(ctx, "afterSendSuccess", request)
 }
 
 func (r remote) AfterCommit(ctx context.Context, request lifecycle.HookRequest) error {
-	return r.client.call(ctx, "afterCommit", r.accountID, request, nil)
+	return r.hook(ctx, "afterCommit", request)
+}
+
+func (r remote) hook(ctx context.Context, method string, request lifecycle.HookRequest) error {
+	receipt := &request.Receipt
+	receipt.PlatformMessageIDs, receipt.Parts = listed(receipt.PlatformMessageIDs), listed(receipt.Parts)
+	return r.client.call(ctx, method, r.accountID, request, nil)
 }
 
 func (r remote) Close(ctx context.Context) error {

@@ -40,27 +40,29 @@ var definitions = sync.OnceValue(func() map[string]*jsonschema.Schema {
 // Validate checks JSON against one of the schema's $defs. The error wraps
 // lifecycle.ErrMalformed, and names the first field that does not fit.
 func Validate(definition string, raw []byte) error {
+	schema, defined := definitions()[definition]
+	if !defined {
+		return fmt.Errorf("the schema does not define %q", definition)
+	}
 	var value any
 	if err := json.Unmarshal(raw, &value); err != nil {
 		return fmt.Errorf("%w: %w", lifecycle.ErrMalformed, err)
 	}
-	mismatch, ok := errors.AsType[*jsonschema.ValidationError](definitions()[definition].Validate(value))
+	mismatch, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value))
 	if !ok {
 		return nil
 	}
-	for len(mismatch.Causes) > 0 {
-		mismatch = mismatch.Causes[0]
-	}
-	return fmt.Errorf("%w: %s", lifecycle.ErrMalformed, strings.TrimPrefix(mismatch.Error(), "at '': "))
+	return fmt.Errorf("%w: %s", lifecycle.ErrMalformed, strings.TrimPrefix(firstCause(mismatch), "at '': "))
 }
 
-// decode validates raw, and reads it into target unless that is nil.
-func decode(definition string, raw json.RawMessage, target any) error {
-	if err := Validate(definition, raw); err != nil || target == nil {
-		return err
+// firstCause goes by the alphabet, since the validator's own order changes from run to run.
+func firstCause(mismatch *jsonschema.ValidationError) string {
+	if len(mismatch.Causes) == 0 {
+		return mismatch.Error()
 	}
-	if err := json.Unmarshal(raw, target); err != nil {
-		return fmt.Errorf("%w: %w", lifecycle.ErrMalformed, err)
+	first := firstCause(mismatch.Causes[0])
+	for _, cause := range mismatch.Causes[1:] {
+		first = min(first, firstCause(cause))
 	}
-	return nil
+	return first
 }

@@ -97,7 +97,9 @@ func (s *server) open(ctx context.Context, account lifecycle.Account) error {
 
 var accountMethods = map[string]func(context.Context, lifecycle.Adapter, json.RawMessage) (any, error){
 	"render": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return with(ctx, params, a.Render)
+		batch, err := with(ctx, params, a.Render)
+		batch.Units = listed(batch.Units)
+		return batch, err
 	},
 	"send": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
 		return asParts(with(ctx, params, a.Send))

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,13 +13,13 @@ import (
 // Version is the version of the protocol that this package speaks.
 const Version = 1
 
-// MaxLineBytes is the longest line that either side reads.
+// MaxLineBytes is the longest line that either side reads, its end included.
 const MaxLineBytes = 32 << 20
 
 const (
 	codeFailure        = -32000
 	codeMethodNotFound = -32601
-	codeInvalidParams  = -32602
+	codeInternal       = -32603
 )
 
 // frame is a request, a notification or a response.
@@ -53,10 +54,12 @@ func readFrames(r io.Reader, handle func(frame), stray func(line string)) error 
 	lines.Buffer(make([]byte, 64<<10), MaxLineBytes)
 	for lines.Scan() {
 		var f frame
-		if json.Unmarshal(lines.Bytes(), &f) == nil && f.JSONRPC == "2.0" {
+		// Some runtimes on Windows begin their output with a byte order mark.
+		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
+		if json.Unmarshal(line, &f) == nil && f.JSONRPC == "2.0" {
 			handle(f)
-		} else if len(lines.Bytes()) > 0 {
-			stray(lines.Text())
+		} else if len(line) > 0 {
+			stray(string(line))
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -107,7 +110,7 @@ func (o *outbox) flush() {
 func (o *outbox) respond(id json.RawMessage, result any, failure *wireError) {
 	line, err := json.Marshal(response{JSONRPC: "2.0", ID: id, Result: result, Error: failure})
 	if err != nil {
-		o.respond(id, nil, &wireError{Code: codeInvalidParams, Message: "cannot encode the answer: " + err.Error()})
+		o.respond(id, nil, &wireError{Code: codeInternal, Message: "cannot encode the answer: " + err.Error()})
 		return
 	}
 	o.send(line)
