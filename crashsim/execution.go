@@ -143,6 +143,7 @@ func (x *execution) recover() {
 // finish closes the history. Cause is what ended the last life.
 func (x *execution) finish(cause error) *History {
 	h := x.history
+	h.Ended = time.Now()
 	if x.process != nil {
 		x.process.release(x)
 		if h.Alone {

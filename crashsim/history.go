@@ -14,7 +14,8 @@ type History struct {
 	Profile *fake.Profile
 	// Alone says that the adapter's process served no other case.
 	Alone bool
-	Start time.Time
+	// Start is on the world's clock, which is real until it skips. Ended is real time.
+	Start, Ended time.Time
 
 	// Steps holds what each step of the plan that was begun came to.
 	Steps  []StepRecord

@@ -29,6 +29,8 @@ type Step struct {
 	Account  int
 	Route    Route
 	Payloads []Payload
+	// Backlog is how many messages the human has already written there.
+	Backlog int
 	// Of is the step whose stored receipt an EditParts or DeleteParts works from.
 	Of int
 }

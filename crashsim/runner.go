@@ -116,6 +116,13 @@ func (r *Runner) Kills() int { return int(r.kills.Load()) }
 // Hurry shortens the watchdog, for an adapter that is known to hang.
 func (r *Runner) Hurry() { r.hurried.Store(true) }
 
+// OneAtATime keeps each process to one running case from now on, for an adapter
+// that mixes up its accounts.
+func (r *Runner) OneAtATime() {
+	r.steady.shrink(0, 1)
+	r.crashing.shrink(0, 1)
+}
+
 func (r *Runner) patience() time.Duration {
 	if r.hurried.Load() {
 		return r.options.Patience / 8

@@ -84,6 +84,7 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 		Silent:    step.Route.Silent,
 		Timestamp: lifecycle.MillisOf(time.Now()),
 	}
+	s.chatter(message.Target, step.Backlog)
 	message.Relation = s.relation(step.Route, message.Target)
 	for i, payload := range step.Payloads {
 		attachments, err := s.attachments(fmt.Sprint(message.ID, "p", i+1), payload.Files)

@@ -89,7 +89,7 @@ var profile = &fake.Profile{
 		badRequest("no-rights", fake.Permission, "not enough rights to send text messages to the chat"),
 		chatNotFound,
 		refusalOf(fake.FormMarkup, "markup", fake.InvalidPayload, "can't parse entities: Can't find end of the entity starting at byte offset 0"),
-		refusalOf(fake.FormVoice, "voice", fake.Permission, "VOICE_MESSAGES_FORBIDDEN"),
+		refusalOf(fake.FormVoice, "voice", fake.InvalidPayload, "VOICE_MESSAGES_FORBIDDEN"),
 		badPhoto,
 	},
 }

@@ -1,0 +1,74 @@
+package conformance
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/conformance/rules"
+	"github.com/conform/conform/reports"
+	"github.com/conform/conform/scenarios"
+)
+
+// proof ties a capability to the rules whose breach, in a case that uses it, counts
+// against it. A name that ends in a dot stands for a family.
+type proof struct {
+	*scenarios.Capability
+	rules []string
+	// cleanOnly leaves out the cases with trouble, where those rules break for
+	// reasons that have nothing to do with the content.
+	cleanOnly bool
+}
+
+var content = []string{"content.", "delivery.", "protocol.valid"}
+
+var proofs = []proof{
+	{scenarios.Chunking, content, true},
+	{scenarios.Markdown, content, true},
+	{scenarios.Upload, content, true},
+	{scenarios.RemoteURL, content, true},
+	{scenarios.Voice, content, true},
+	{scenarios.Cards, content, true},
+	{scenarios.Reply, []string{"routing.reply"}, false},
+	{scenarios.Quote, []string{"routing.reply"}, false},
+	{scenarios.Threads, []string{"routing.thread"}, false},
+	{scenarios.Edit, []string{"receipt.usable", "protocol.valid"}, false},
+	{scenarios.Delete, []string{"receipt.usable", "protocol.valid"}, false},
+	{scenarios.Silent, []string{"routing.silent"}, false},
+	{scenarios.IdempotencyKey, []string{"idempotency.", "delivery.no-duplicate"}, false},
+	{scenarios.Reconcile, []string{"reconcile.", "protocol.valid"}, false},
+	{scenarios.RetryAfter, []string{"failure.retry-after"}, false},
+	{scenarios.Fallback, []string{"fallback."}, false},
+	{scenarios.Hooks, []string{"protocol.valid"}, false},
+}
+
+func (s *session) capabilities() (capabilities []reports.Capability) {
+	for _, p := range proofs {
+		state := reports.StateNotDeclared
+		if p.Declared(s.runner.Adapter().Capabilities) {
+			state = p.state(s.results)
+		}
+		capabilities = append(capabilities, reports.Capability{Name: p.Name, State: state, PlatformAllows: p.Allowed(s.runner.Profile())})
+	}
+	return capabilities
+}
+
+func (p proof) state(results []*result) reports.State {
+	state := reports.StateNotTested
+	for _, r := range results {
+		// A case that needs reconcile shows it only if a look-up is really made.
+		used := slices.Contains(r.exercised, p.Capability) || slices.Contains(r.Uses, p.Capability) && p.Capability != scenarios.Reconcile
+		troubled := len(r.Plan.Faults)+len(r.Plan.Crashes) > 0
+		switch {
+		case !used || r.Missing != nil || r.Inconclusive != "" || p.cleanOnly && troubled:
+		case slices.ContainsFunc(r.Violations, p.brokenBy):
+			return reports.StateBroken
+		case len(r.Violations) == 0:
+			state = reports.StateProven
+		}
+	}
+	return state
+}
+
+func (p proof) brokenBy(v rules.Violation) bool {
+	return slices.ContainsFunc(p.rules, func(name string) bool { return strings.HasPrefix(v.Rule.ID, name) })
+}

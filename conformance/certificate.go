@@ -1,0 +1,107 @@
+package conformance
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/conformance/rules"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/reports"
+)
+
+func (s *session) certificate() reports.Certificate {
+	adapter := s.runner.Adapter()
+	certificate := reports.Certificate{
+		Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
+		ConformVersion: Version, Seed: s.Seed, Partial: s.Focus != nil || s.replay,
+		Guarantee: reports.NotShown, Kinds: []reports.KindGuarantee{},
+		// No case has a second account read a tag, so none can be certified.
+		Origin:       "none",
+		Capabilities: s.capabilities(),
+	}
+	for _, kind := range []lifecycle.UnitKind{lifecycle.UnitText, lifecycle.UnitMedia, lifecycle.UnitVoice, lifecycle.UnitCard} {
+		if evidence := s.evidenceFor(kind); evidence.sends > 0 {
+			guarantee, reason := s.guarantee(kind, evidence)
+			certificate.Kinds = append(certificate.Kinds, reports.KindGuarantee{Kind: string(kind), Guarantee: guarantee, Reason: reason, Copies: evidence.copies})
+			if kind == lifecycle.UnitText {
+				certificate.Guarantee = guarantee
+			}
+		}
+	}
+	return certificate
+}
+
+// evidence is what the run's sends of one kind came to.
+type evidence struct {
+	sends, inDoubt, parked, copies int
+	broken                         *rules.Rule
+}
+
+func (s *session) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
+	hasKeys := s.runner.Adapter().Capabilities.Delivery.IdempotencyKey
+	for _, r := range s.inOrder() {
+		for _, send := range r.Sends {
+			if send.Kind != kind {
+				continue
+			}
+			e.sends++
+			e.copies += send.Copies
+			if send.InDoubt {
+				e.inDoubt++
+			}
+			// What an adapter parks only once its keys are taken away is no loss to its users.
+			if send.Parked && (!r.Plan.WithoutKeys || !hasKeys) {
+				e.parked++
+			}
+			for _, v := range r.Violations {
+				if e.broken == nil && strings.HasPrefix(v.Rule.ID, "delivery.") {
+					e.broken = v.Rule
+				}
+			}
+		}
+	}
+	return e
+}
+
+func (s *session) guarantee(kind lifecycle.UnitKind, e evidence) (reports.Guarantee, string) {
+	declared, profile := s.runner.Adapter().Capabilities.Delivery, s.runner.Profile()
+	switch {
+	case e.broken != nil:
+		return reports.None, e.broken.ID + " is broken"
+	case e.parked > 0 && e.copies > 0:
+		return reports.None, "some sends whose answer was lost showed twice, and others stayed parked"
+	case e.parked > 0:
+		return reports.AtMostOnce, "a send whose answer is lost is parked for an operator: " + whyParked(kind, declared, profile)
+	case e.copies > 0:
+		return reports.AtLeastOnce, fmt.Sprintf("a send whose answer is lost is sent again, as replayUnknown asks; that made %d copies", e.copies)
+	case e.inDoubt == 0:
+		return reports.NotShown, "no case that ran lost the answer to such a send"
+	case declared.IdempotencyKey:
+		return reports.ExactlyOnce, "a send whose answer is lost is sent again under the same key, and shows once"
+	case declared.Reconcile:
+		return reports.ExactlyOnce, "a send whose answer is lost is looked up through reconciliation, and sent again only if it is not there"
+	case declared.ReplayUnknown:
+		return reports.AtLeastOnce, "a send whose answer is lost is sent again, as replayUnknown asks"
+	default:
+		return reports.AtMostOnce, "a send that a crash interrupts is parked for an operator: " + whyParked(kind, declared, profile)
+	}
+}
+
+func whyParked(kind lifecycle.UnitKind, declared lifecycle.DeliveryCapabilities, profile *fake.Profile) string {
+	findable := profile.Kinds[fake.Kind(kind)].Findable
+	switch {
+	case profile.IdempotencyKeys && !declared.IdempotencyKey:
+		return profile.Title + " has idempotency keys, so delivery.idempotencyKey would make it exactly-once"
+	case findable && !declared.Reconcile:
+		return profile.Title + " can find a sent message again, so delivery.reconcile would make it exactly-once"
+	case findable || profile.IdempotencyKeys:
+		return "the adapter's key or look-up did not settle it, though " + profile.Title + " allows that"
+	case slices.Contains([]lifecycle.UnitKind{lifecycle.UnitMedia, lifecycle.UnitVoice}, kind) && profile.Kinds[fake.Text].Findable:
+		return profile.Title + " has no idempotency key, and a file cannot carry a key to find it by"
+	default:
+		return profile.Title + " has no idempotency key and no way to look up what a bot has sent, so no adapter can do better without risking a duplicate"
+	}
+}

@@ -1,0 +1,6 @@
+// Package conformance certifies an adapter: it runs the catalogue on it, judges
+// each history by the rules, confirms each kind of failure alone, and gives a report.
+//
+// Start at [Run]. Package launcher makes a subject of a folder or an npm package,
+// and [crashsim.InProcess] of a Go channel.
+package conformance

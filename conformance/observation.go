@@ -1,0 +1,64 @@
+package conformance
+
+import (
+	"slices"
+	"time"
+
+	"github.com/conform/conform/conformance/rules"
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/reports"
+	"github.com/conform/conform/scenarios"
+)
+
+// observation is what a report needs of one history.
+type observation struct {
+	rules.Verdict
+	alone, stalled bool
+	crashes        int
+	held           time.Duration
+	// exercised holds the delivery capabilities that the history called on.
+	exercised []*scenarios.Capability
+	timeline  []reports.Event
+	log       []string
+}
+
+func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation {
+	o := observation{Verdict: verdict, alone: h.Alone, stalled: h.Ending == crashsim.Stalled, crashes: h.Crashes, exercised: exercised(h)}
+	for _, fault := range h.Plan.Faults {
+		if fault.Kind == fake.Hang {
+			o.held = fault.Wait
+		}
+	}
+	if h.Ending != crashsim.Settled {
+		o.log = h.Log
+	}
+	var evidence []int
+	if found := slices.Concat(verdict.Violations, verdict.Warnings); len(found) > 0 {
+		evidence = found[0].Evidence
+	}
+	// A failure is always shown by a case that ran alone.
+	if whole || h.Alone && len(verdict.Violations) > 0 {
+		o.timeline = timeline(h, evidence, whole)
+	}
+	return o
+}
+
+func exercised(h *crashsim.History) (used []*scenarios.Capability) {
+	use := func(capability *scenarios.Capability, condition bool) {
+		if condition && !slices.Contains(used, capability) {
+			used = append(used, capability)
+		}
+	}
+	for _, c := range h.Calls {
+		use(scenarios.Reconcile, c.Op == crashsim.OpReconcile && c.Finding != lifecycle.Unresolved)
+		use(scenarios.Hooks, c.Op == crashsim.OpAfterCommit)
+		for _, r := range c.Requests {
+			use(scenarios.IdempotencyKey, r.Key != "" && c.Attempt > 1)
+			use(scenarios.RetryAfter, r.Fault == fake.Throttle)
+			use(scenarios.Fallback, r.Fault == fake.NativeError && r.Refusal.Form != 0)
+		}
+	}
+	return used
+}

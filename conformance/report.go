@@ -1,0 +1,143 @@
+package conformance
+
+import (
+	"slices"
+
+	"github.com/conform/conform/conformance/rules"
+	"github.com/conform/conform/reports"
+	"github.com/conform/conform/scenarios"
+)
+
+func (s *session) report() *reports.Report {
+	simplestFirst := s.inOrder()
+	report := &reports.Report{
+		SchemaVersion: reports.SchemaVersion,
+		Certificate:   s.certificate(),
+		Stats:         reports.Stats{Kills: s.runner.Kills()},
+		Failures:      s.failures(simplestFirst),
+		Warnings:      s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Warnings }),
+		Undecided:     s.undecided(simplestFirst),
+		Cases:         []reports.Case{},
+	}
+	slices.SortFunc(s.results, func(a, b *result) int { return scenarios.InOrder(a.Case, b.Case) })
+	for _, r := range s.results {
+		c := r.describe()
+		if s.replay {
+			c.Timeline = r.timeline
+		}
+		report.Cases = append(report.Cases, c)
+		r.count(c.Status, report)
+	}
+	switch summary := report.Summary; {
+	case summary.Failed > 0:
+		report.Verdict = reports.Broken
+	case summary.Inconclusive > 0 || summary.Passed == 0:
+		report.Verdict = reports.NoVerdict
+	default:
+		report.Verdict = reports.Certified
+	}
+	return report
+}
+
+func (r *result) describe() reports.Case {
+	c := reports.Case{ID: r.Plan.ID, Status: reports.Passed, Violations: describeAll(r.Violations), Warnings: describeAll(r.Warnings)}
+	switch {
+	case r.Missing != nil:
+		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
+	case r.Inconclusive != "":
+		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
+	case len(r.Violations) > 0:
+		c.Status = reports.Failed
+	}
+	return c
+}
+
+func (r *result) count(status reports.Status, report *reports.Report) {
+	summary, stats := &report.Summary, &report.Stats
+	switch status {
+	case reports.Skipped:
+		summary.Skipped++
+		return
+	case reports.Inconclusive:
+		summary.Inconclusive++
+	case reports.Failed:
+		summary.Failed++
+	case reports.Passed:
+		summary.Passed++
+		if r.wentWrong {
+			stats.PassedOnlyAlone++
+		}
+	}
+	stats.Cases++
+	stats.Crashes += r.crashes
+	stats.HeldMs = max(stats.HeldMs, r.held.Milliseconds())
+}
+
+func describe(v rules.Violation) reports.Violation {
+	return reports.Violation{Rule: v.Rule.ID, Message: v.Message, Cause: v.Cause}
+}
+
+func describeAll(violations []rules.Violation) []reports.Violation {
+	described := make([]reports.Violation, len(violations))
+	for i, v := range violations {
+		described[i] = describe(v)
+	}
+	return described
+}
+
+// failures files each failed case under its first violation: the rest follow from
+// that, or show once it is mended.
+func (s *session) failures(simplestFirst []*result) []reports.Finding {
+	if s.replay {
+		return s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Violations })
+	}
+	return s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Violations[:min(1, len(r.Violations))] })
+}
+
+// findings groups violations by cause, in the order of the rules.
+func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Violation) []reports.Finding {
+	findings, positions := []reports.Finding{}, map[cause]int{}
+	for _, r := range simplestFirst {
+		violations := of(r)
+		for _, v := range violations {
+			if i, met := positions[causeOf(v)]; met {
+				findings[i].Count++
+				continue
+			}
+			positions[causeOf(v)] = len(findings)
+			finding := s.finding(r, describe(v))
+			finding.Promise, finding.Fix = v.Rule.Promise, v.Rule.Fix
+			if !v.Warning {
+				finding.Also, finding.Timeline, finding.Log = describeAll(r.Violations[len(violations):]), r.timeline, r.log
+			}
+			findings = append(findings, finding)
+		}
+	}
+	order := rules.All()
+	rank := func(f reports.Finding) int { return slices.Index(order, rules.Find(f.Rule)) }
+	slices.SortStableFunc(findings, func(a, b reports.Finding) int { return rank(a) - rank(b) })
+	return findings
+}
+
+func (s *session) undecided(simplestFirst []*result) []reports.Finding {
+	findings := []reports.Finding{}
+	for _, r := range simplestFirst {
+		if r.Inconclusive == "" {
+			continue
+		}
+		if i := slices.IndexFunc(findings, func(f reports.Finding) bool { return f.Message == r.Inconclusive }); i >= 0 {
+			findings[i].Count++
+		} else {
+			findings = append(findings, s.finding(r, reports.Violation{Message: r.Inconclusive}))
+		}
+	}
+	return findings
+}
+
+func (s *session) finding(r *result, violation reports.Violation) reports.Finding {
+	finding := reports.Finding{Violation: violation, Case: r.Plan.ID, Count: 1}
+	if s.ReplayCommand != nil {
+		finding.Replay = s.ReplayCommand(r.Plan.ID)
+	}
+	return finding
+}

@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+)
+
+var noLoss = &Rule{
+	ID:      "delivery.no-loss",
+	Promise: "all that is reported sent is visible, and a message fails only for trouble that was not the adapter's own",
+	Symptom: "A message, or part of one, never arrives.",
+	Cause:   "An error answer is taken for success, or the adapter builds a request that the platform refuses.",
+	Fix:     "Report success only on the platform's own word, and keep every request within its limits and markup rules.",
+	check: func(q *inquiry) {
+		for _, s := range q.shown() {
+			if missing := q.missing(s); s.whole() && len(missing) > 0 {
+				q.reportMissing(s, missing)
+			}
+			if s.Intent.Parked && q.Crashes > 0 {
+				continue
+			}
+			givenUp := s.givenUp()
+			for _, c := range givenUp {
+				q.checkGivenUp(s, c)
+			}
+			if s.Intent.Status == lifecycle.StatusFailed && len(givenUp) == 0 {
+				q.because("render returns too few units").report("The message failed: %s.", s.Intent.Failure.Message)
+			}
+		}
+	},
+}
+
+func (q *inquiry) reportMissing(s *send, missing []token) {
+	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", seqsOf(s.posts)
+	for _, c := range s.calls {
+		if failed := lastFailure(c); failed != nil && c.Op == crashsim.OpSend && c.Err == nil && !c.Cut {
+			cause, evidence = "send reports success after a request that failed", []int{failed.Seq, c.End.Seq}
+		}
+	}
+	q.because(cause, evidence...).report("The message was reported sent, but %s is not in the chat (%d of %d pieces are missing).",
+		missing[0], len(missing), len(s.asked))
+}
+
+func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
+	failure, failed := lifecycle.FailureOf(c.Err), lastFailure(c)
+	switch {
+	case failed != nil && failed.Fault != "" || q.portClosed(c):
+		if passes := failed == nil || passing(classOf(failed)); passes && !s.Intent.Parked {
+			q.because("the adapter gives up on trouble that would have passed", c.End.Seq).report("The message was dropped as %s.", failure.Kind)
+		}
+	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
+	case q.mayRefuse(s) && (failed == nil || classOf(failed) == fake.InvalidPayload):
+	case failed != nil:
+		q.because("the adapter builds a request that the platform refuses ("+failed.Refusal.Name+")", failed.Seq, c.End.Seq).
+			report("A valid message was lost: %s answered %s with %s.", q.Profile.Title, failed.Endpoint, describeFailure(failed))
+	case !s.Intent.Parked || q.lostAnswers(s) == 0:
+		q.because("the adapter fails by itself, on a healthy platform", c.End.Seq).report("A valid message was lost: %s failed with %.200q.", c.Op, failure.Error())
+	}
+}
+
+var noDuplicate = &Rule{
+	ID:      "delivery.no-duplicate",
+	Promise: "nothing is visible more often than it was asked for",
+	Symptom: "The same message, or the same part of a long one, shows twice.",
+	Cause:   "The adapter or its SDK sends a request again after a lost answer or a server error.",
+	Fix:     "Turn off retries of writes in the SDK, report sent: maybe when an answer is lost, and never send again what is in landed.",
+	check: func(q *inquiry) {
+		for _, s := range q.shown() {
+			name, extra := s.surplus()
+			if extra <= q.copiesAllowed(s) {
+				continue
+			}
+			copies := s.postsWith(name)
+			outlivedKey := slices.ContainsFunc(q.Plan.Crashes, func(c crashsim.Crash) bool { return c.Downtime > 0 })
+			// How long a platform keeps its keys is seldom in its specification.
+			undeclaredWindow := outlivedKey && q.declared.Delivery.IdempotencyWindowMs == 0
+			q.because(causeOfCopy(copies, outlivedKey), seqsOf(copies)...).warnIf(undeclaredWindow).
+				report("The user saw %s %d times, where %d was asked for.", copies[0], len(copies), s.wanted[name])
+		}
+	},
+}
+
+func causeOfCopy(copies []*post, outlivedKey bool) string {
+	first, last := copies[0], copies[len(copies)-1]
+	switch {
+	case last.call == nil:
+		return "the adapter posts again in the background, after its call has returned"
+	case first.call == last.call && !first.request.Acknowledged():
+		return "the adapter or its SDK retries a request that may have landed"
+	case first.call == last.call || first.call != nil && first.call.Unit != last.call.Unit:
+		return "the adapter puts the same content in two messages"
+	case outlivedKey:
+		return "the platform forgets a key sooner than delivery.idempotencyWindowMs says"
+	case first.amongParts(last.call.Landed):
+		return "send repeats a part that is listed in landed"
+	default:
+		return "what the adapter declared or answered let the engine send a unit again"
+	}
+}
+
+var deliveryOrder = &Rule{
+	ID:      "delivery.order",
+	Promise: "chunks, payloads and messages to one target appear in order",
+	Symptom: "The second half of an answer stands above the first.",
+	Cause:   "Chunks or attachments are posted side by side, or a call returns before its post has landed.",
+	Fix:     "Post one piece at a time, and wait for each answer before the next.",
+	check: func(q *inquiry) {
+		sends := q.shown()
+		for i, s := range sends {
+			if early, late := s.misplaced(); early != nil {
+				q.because("the pieces of one message are posted side by side, or rendered out of order", early.request.Seq, late.request.Seq).
+					report("The user saw %s before %s.", early, late)
+			}
+			for _, before := range sends[:i] {
+				if len(s.posts) == 0 || len(before.posts) == 0 || before.Message.Target != s.Message.Target {
+					continue
+				}
+				if early, late := s.posts[0], before.posts[len(before.posts)-1]; early.Serial < late.Serial {
+					q.because("send returns before its message has landed", early.request.Seq, late.request.Seq).
+						report("The user saw %s before %s, which was sent first.", early, late)
+				}
+			}
+		}
+	},
+}
+
+var deliverySettles = &Rule{
+	ID:      "delivery.settles",
+	Promise: "once the platform is healthy every call returns, and every intent ends or is parked",
+	Symptom: "The bot goes quiet, and later messages to that chat wait for ever.",
+	Cause:   "An error path never answers its call, takes the process down, or leaves state that the next start cannot read.",
+	Fix:     "Answer every call, with an error if need be, and put a time-out on every request.",
+	check: func(q *inquiry) {
+		cause := map[crashsim.Ending]string{
+			crashsim.Stalled:    "a call is never answered",
+			crashsim.Died:       "the adapter exits in the middle of its work",
+			crashsim.Endless:    "the adapter keeps failing, or keeps asking, on a healthy platform",
+			crashsim.CannotOpen: "the adapter cannot start again from what a crash left behind",
+		}[q.Ending]
+		if cause != "" {
+			last := q.Calls[max(0, len(q.Calls)-1):]
+			found := q.because(cause)
+			for _, c := range last {
+				found.evidence = []int{c.Start.Seq, c.End.Seq}
+			}
+			found.report("The case never settled: %s.", q.Reason)
+		}
+	},
+}

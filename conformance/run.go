@@ -1,0 +1,111 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/registry"
+	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/reports"
+	"github.com/conform/conform/scenarios"
+)
+
+// Version is conform's own, as certificates give it.
+const Version = "0.1.0"
+
+// Options configures a run. The zero value runs the default catalogue.
+type Options struct {
+	// Platform is needed only if the adapter does not name its own.
+	Platform string
+	// Config is passed to the adapter's open.
+	Config json.RawMessage
+	Seed   uint64
+	// Focus keeps the cases whose id it matches.
+	Focus *regexp.Regexp
+	// Thorough takes the whole product of the catalogue's tables.
+	Thorough bool
+	// Isolate gives each case a process of its own.
+	Isolate bool
+	// Patience is how long the adapter may be silent. It defaults to
+	// crashsim.DefaultPatience.
+	Patience time.Duration
+
+	// Progress is told of each case that ends. More cases are found as the run goes.
+	Progress func(done, found int)
+	// ReplayCommand gives the command that runs a case again, for the report.
+	ReplayCommand func(caseID string) string
+}
+
+// Run certifies a subject. A broken rule is in the report; an error means that
+// the run could not be made.
+func Run(ctx context.Context, subject crashsim.Subject, options Options) (*reports.Report, error) {
+	return run(ctx, subject, options, selection{
+		wants:   func(id string) bool { return options.Focus == nil || options.Focus.MatchString(id) },
+		follows: scenarios.Case.Leads,
+	})
+}
+
+// Replay runs one case in a process of its own. Its report has that case alone,
+// with its whole timeline.
+func Replay(ctx context.Context, subject crashsim.Subject, caseID string, options Options) (*reports.Report, error) {
+	options.Isolate = true
+	report, err := run(ctx, subject, options, selection{
+		wants:   func(id string) bool { return id == caseID },
+		follows: func(c scenarios.Case) bool { return c.LeadsTo(caseID) },
+		replay:  true,
+	})
+	if err == nil && len(report.Cases) == 0 {
+		return nil, fmt.Errorf("this adapter has no case %q: take an id from a report, and pass --thorough if that run did", caseID)
+	}
+	return report, err
+}
+
+// selection says which cases are reported, and which are run only because others
+// are made from their histories.
+type selection struct {
+	wants   func(id string) bool
+	follows func(scenarios.Case) bool
+	replay  bool
+}
+
+func run(ctx context.Context, subject crashsim.Subject, options Options, selected selection) (*reports.Report, error) {
+	began := time.Now()
+	if options.Platform != "" {
+		if _, err := registry.Find(options.Platform); err != nil {
+			return nil, err
+		}
+	}
+	runner, err := crashsim.Start(ctx, subject, crashsim.Options{Dialect: options.dialect, Config: options.Config, Patience: options.Patience})
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Close()
+
+	s := &session{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}}
+	catalogue := scenarios.Options{Adapter: runner.Adapter(), Profile: runner.Profile(), Seed: options.Seed, Thorough: options.Thorough}
+	if err := s.run(scenarios.Stories(catalogue)); err != nil {
+		return nil, err
+	}
+	report := s.report()
+	report.Stats.DurationMs = time.Since(began).Milliseconds()
+	return report, nil
+}
+
+func (o Options) dialect(adapter lifecycle.Description) (fake.Dialect, error) {
+	name := cmp.Or(o.Platform, adapter.Platform)
+	if name == "" {
+		return nil, errors.New("the adapter does not say which platform it is for: answer initialize with a platform, or pass --platform")
+	}
+	if adapter.Platform != "" && !strings.EqualFold(adapter.Platform, name) {
+		return nil, fmt.Errorf("the adapter is for %q, and was asked to run on %s: change or leave out the platform", adapter.Platform, name)
+	}
+	return registry.Find(name)
+}

@@ -1,0 +1,129 @@
+package conformance
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/conform/conform/conformance/rules"
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/scenarios"
+)
+
+// session is one run of the catalogue. Each history is judged as it comes and
+// then dropped, so memory does not grow with the size of the messages.
+type session struct {
+	Options
+	selection
+	runner *crashsim.Runner
+
+	mu      sync.Mutex
+	results []*result
+	done    int
+	trials  []trial
+	// refuted holds the causes that showed in a shared process and not alone.
+	refuted map[cause]bool
+	// serial says that processes now take one case at a time.
+	serial bool
+	// stallSeen says that some case has been given up by the watchdog.
+	stallSeen bool
+}
+
+// result is the latest run of one case.
+type result struct {
+	scenarios.Case
+	observation
+	// runs counts the times that it ran. wentWrong says that one of them did.
+	runs      int
+	wentWrong bool
+	// withheld holds the cases made from a run that went wrong, until that is confirmed.
+	withheld []scenarios.Case
+}
+
+func (s *session) run(stories []scenarios.Case) error {
+	for cases := stories; len(cases) > 0; cases = s.release() {
+		s.submit(cases)
+		if err := s.runner.Wait(); err != nil {
+			return err
+		}
+		for s.confirm() {
+			if err := s.runner.Wait(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *session) submit(cases []scenarios.Case) {
+	for _, c := range cases {
+		if s.wants(c.Plan.ID) {
+			r := &result{Case: c}
+			s.mu.Lock()
+			s.results = append(s.results, r)
+			if c.Missing != nil {
+				s.done++
+			}
+			s.mu.Unlock()
+			if c.Missing == nil {
+				s.start(r, c.Plan.Alone || s.Isolate)
+			}
+		} else if c.Missing == nil && s.follows(c) {
+			// A replay must find the points that its own, fresh process will pass.
+			s.runner.Submit(planFor(c, s.replay), func(h *crashsim.History) { s.submit(c.Next(h)) })
+		}
+	}
+}
+
+func planFor(c scenarios.Case, alone bool) *crashsim.Plan {
+	plan := *c.Plan
+	plan.Alone = alone
+	return &plan
+}
+
+func (s *session) start(r *result, alone bool) {
+	s.runner.Submit(planFor(r.Case, alone), func(h *crashsim.History) { s.take(r, h) })
+}
+
+func (s *session) take(r *result, h *crashsim.History) {
+	seen := observe(h, rules.Judge(h), s.replay)
+	var next []scenarios.Case
+	if s.follows(r.Case) && seen.Inconclusive == "" {
+		next = r.Next(h)
+	}
+
+	s.mu.Lock()
+	r.observation, r.withheld = seen, nil
+	if r.runs++; r.runs == 1 {
+		s.done++
+	}
+	if len(r.causes()) > 0 {
+		r.wentWrong, r.withheld, next = true, next, nil
+	}
+	firstStall := seen.stalled && !s.stallSeen
+	s.stallSeen = s.stallSeen || seen.stalled
+	if s.Progress != nil {
+		s.Progress(s.done, len(s.results))
+	}
+	s.mu.Unlock()
+
+	if firstStall {
+		s.start(r, true)
+	} else if seen.stalled && r.confirmed() {
+		// The run has failed. There is no need to wait as long for every other hang.
+		s.runner.Hurry()
+	}
+	s.submit(next)
+}
+
+// release gives the cases that were withheld. No case is running.
+func (s *session) release() (cases []scenarios.Case) {
+	for _, r := range s.results {
+		cases, r.withheld = append(cases, r.withheld...), nil
+	}
+	return cases
+}
+
+// inOrder lists the results, simplest first. No case is running.
+func (s *session) inOrder() []*result {
+	return slices.SortedFunc(slices.Values(s.results), func(a, b *result) int { return scenarios.Simpler(a.Case, b.Case) })
+}

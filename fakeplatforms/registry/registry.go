@@ -1,0 +1,35 @@
+// Package registry lists the platforms that have a fake. Start at [Find].
+package registry
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/matrix"
+	"github.com/conform/conform/fakeplatforms/qa"
+	"github.com/conform/conform/fakeplatforms/slack"
+	"github.com/conform/conform/fakeplatforms/telegram"
+)
+
+// All lists every platform, in order of name.
+func All() []fakeplatforms.Dialect {
+	return []fakeplatforms.Dialect{
+		matrix.Dialect{},
+		qa.Dialect{},
+		slack.Dialect{},
+		telegram.Dialect{},
+	}
+}
+
+// Find looks a platform up by name, in any letter case.
+func Find(name string) (fakeplatforms.Dialect, error) {
+	var names []string
+	for _, dialect := range All() {
+		if strings.EqualFold(dialect.Profile().Name, name) {
+			return dialect, nil
+		}
+		names = append(names, dialect.Profile().Name)
+	}
+	return nil, fmt.Errorf("there is no platform %q: choose from %s", name, strings.Join(names, ", "))
+}

@@ -1,0 +1,82 @@
+package scenarios
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/crashsim"
+)
+
+// Case is a plan, with its place in the catalogue.
+type Case struct {
+	Plan *crashsim.Plan
+	// Uses lists the capabilities that its shape and route call on.
+	Uses []*Capability
+	// Missing, if set, is one of those that the adapter does not declare. The case
+	// is then skipped.
+	Missing *Capability
+
+	// path is the position of its story, and of each trouble added to that.
+	path []int
+	next func(Case, *crashsim.History) []Case
+}
+
+const clean = "/clean"
+
+// Leads reports whether further cases are made from this one's history.
+func (c Case) Leads() bool { return c.next != nil }
+
+// LeadsTo reports whether a case with that id could be among them, or theirs.
+func (c Case) LeadsTo(id string) bool { return c.Leads() && strings.HasPrefix(id, c.stem()) }
+
+// Next makes the cases that add one more trouble to this one, at the points that
+// its history shows.
+func (c Case) Next(history *crashsim.History) []Case {
+	if c.next == nil || history.Ending != crashsim.Settled {
+		return nil
+	}
+	cases := c.next(c, history)
+	for i := range cases {
+		cases[i].path = append(slices.Clone(c.path), i)
+	}
+	return cases
+}
+
+// InOrder compares cases as the catalogue lists them.
+func InOrder(a, b Case) int { return slices.Compare(a.path, b.path) }
+
+// Simpler puts the case with less trouble first, and then the smaller.
+func Simpler(a, b Case) int { return cmp.Or(len(a.path)-len(b.path), InOrder(a, b)) }
+
+// stem is what the ids of the next cases begin with.
+func (c Case) stem() string {
+	if story, isClean := strings.CutSuffix(c.Plan.ID, clean); isClean {
+		return story + "/"
+	}
+	return c.Plan.ID + "+"
+}
+
+// with copies the case under a longer id, for a trouble to be added.
+func (c Case) with(trouble string) Case {
+	plan := *c.Plan
+	plan.ID, plan.Alone = c.stem()+trouble, false
+	plan.Faults, plan.Crashes = slices.Clip(plan.Faults), slices.Clip(plan.Crashes)
+	return Case{Plan: &plan, Uses: c.Uses}
+}
+
+func (c Case) withFault(f fault, at crashsim.Point) Case {
+	next := c.with(f.name + "@" + at.String())
+	next.Plan.Faults = append(next.Plan.Faults, crashsim.Fault{Fault: f.Fault, At: at, Lasting: f.lasting})
+	return next
+}
+
+func (c Case) withCrash(name string, crash crashsim.Crash) Case {
+	side := "-before-"
+	if crash.After {
+		side = "-after-"
+	}
+	next := c.with(name + side + crash.At.String())
+	next.Plan.Crashes = append(next.Plan.Crashes, crash)
+	return next
+}

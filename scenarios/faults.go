@@ -1,0 +1,97 @@
+package scenarios
+
+import (
+	"slices"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+
+	"github.com/conform/conform/crashsim"
+)
+
+// fault is a fake's fault under the name that it has in case ids.
+type fault struct {
+	name  string
+	about string
+	fake.Fault
+	lasting bool
+	// refusal is set for one of the platform's own errors.
+	refusal *fake.Refusal
+}
+
+func wire(kind fake.FaultKind, about string) fault {
+	return fault{name: string(kind), about: about, Fault: fake.Fault{Kind: kind}}
+}
+
+func (f fault) taking(wait time.Duration) fault {
+	f.Wait = wait
+	return f
+}
+
+var (
+	lostRequest = wire(fake.ResetBefore, "the connection is reset, and the request is not applied")
+	lostAnswer  = wire(fake.CloseAfter, "the request is applied, and the connection closed")
+	// Two seconds is more than any first backoff that could pass for the wait.
+	shortLimit = wire(fake.Throttle, "a rate limit of two seconds").taking(2 * time.Second)
+
+	wireFaults = []fault{
+		lostAnswer,
+		wire(fake.CloseBefore, "the connection is closed, and the request is not applied"),
+		wire(fake.ResetAfter, "the request is applied, and the connection reset"),
+		lostRequest,
+		wire(fake.CutBody, "the request is applied, and its answer cut short"),
+		wire(fake.ServerErrorAfter, "the request is applied, and answered with a server error"),
+		wire(fake.ServerErrorBefore, "a server error, and the request is not applied"),
+		wire(fake.ProxyAfter, "the request is applied, and a proxy answers 502 with an HTML page"),
+		wire(fake.ProxyBefore, "a proxy answers 502 with an HTML page, and the request is not applied"),
+		wire(fake.Portal, "a proxy answers 200 with an HTML page, and the request is not applied"),
+		shortLimit,
+	}
+
+	refuse    = wire(crashsim.Refuse, "the platform's port is closed")
+	slow      = wire(fake.Slow, "the request is applied late").taking(250 * time.Millisecond)
+	hang      = wire(fake.Hang, "the request is applied, and its answer held back")
+	outage    = fault{name: "outage", about: "server errors for as long as the call tries", Fault: fake.Fault{Kind: fake.ServerErrorBefore}, lasting: true}
+	longLimit = fault{name: "long-rate-limit", about: "a rate limit of an hour", Fault: fake.Fault{Kind: fake.Throttle, Wait: time.Hour}}
+)
+
+func nativeFault(refusal *fake.Refusal) fault {
+	return fault{
+		name: "error-" + refusal.Name, Fault: fake.Fault{Kind: fake.NativeError, Error: refusal.Name},
+		lasting: refusal.Class != fake.Transient && refusal.Form == 0, refusal: refusal,
+	}
+}
+
+// faultsOf lists the faults that any post on the platform may meet.
+func faultsOf(options Options) []fault {
+	faults := slices.Clone(wireFaults)
+	for _, refusal := range options.Profile.Refusals {
+		if refusal.Form == 0 {
+			faults = append(faults, nativeFault(refusal))
+		}
+	}
+	return faults
+}
+
+// fits reports whether a request with that effect could really meet the fault.
+func (f fault) fits(effect fake.Effect) bool {
+	switch {
+	case effect == fake.Post:
+		return true
+	case effect == fake.Transfer:
+		// Such a URL is outside the API, and answers with nothing but a status.
+		return f.refusal == nil && f.Kind != fake.Throttle && f.Kind != fake.Portal
+	case f.refusal != nil:
+		return f.refusal.Class == fake.Auth || f.refusal.Class == fake.Transient
+	default:
+		return true
+	}
+}
+
+// kind is what sets one sort of fault apart from another, for a client.
+func (f fault) kind() string {
+	if f.refusal != nil {
+		return string(f.refusal.Class)
+	}
+	return f.name
+}

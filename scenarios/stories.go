@@ -1,0 +1,192 @@
+package scenarios
+
+import (
+	"cmp"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+)
+
+// minLimit keeps the long shapes long enough to hold their markers.
+const minLimit = 100
+
+// Options says what the catalogue is made for.
+type Options struct {
+	Adapter lifecycle.Description
+	Profile *fake.Profile
+	Seed    uint64
+	// Thorough takes the whole product of shapes, routes and trouble, where the
+	// default takes every pair.
+	Thorough bool
+}
+
+// Hold is how long an answer is held back, to see whether a client gives up on it
+// and sends again.
+func (o Options) Hold() time.Duration {
+	if o.Thorough {
+		return 125 * time.Second
+	}
+	return 2500 * time.Millisecond
+}
+
+// catalogue gathers the stories for one adapter.
+type catalogue struct {
+	Options
+	faults  []fault
+	content map[*shape]payloads
+	stories []Case
+}
+
+// Stories lists the cases in which nothing goes wrong. What the platform cannot do
+// is left out, unless the adapter declares it and it can be shown as text.
+func Stories(options Options) []Case {
+	c := &catalogue{Options: options, faults: faultsOf(options), content: map[*shape]payloads{}}
+	for shapeIndex, s := range shapes {
+		for routeIndex, r := range routes {
+			t := troubles{c, s, r, shapeIndex + routeIndex}
+			c.add("send", s, r, []crashsim.Step{c.send(s, r)}).next = t.ofStory()
+		}
+	}
+	if c.limit()*23/10 < c.Profile.TextOverflow {
+		c.add("send", overflow, direct, []crashsim.Step{c.send(overflow, direct)})
+	}
+	c.addSequences()
+	c.addReceipts()
+	c.addLookUps()
+	return c.stories
+}
+
+func shapeNamed(name string) *shape {
+	return shapes[slices.IndexFunc(shapes, func(s *shape) bool { return s.name == name })]
+}
+
+// add appends a story. One that the platform does not allow is made and dropped.
+func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step, needs ...*Capability) *Case {
+	story := Case{
+		Plan: &crashsim.Plan{ID: family + "/" + s.name + "/" + r.name + clean, Steps: steps},
+		Uses: slices.Concat(s.needs, r.needs, needs),
+		path: []int{len(c.stories)},
+	}
+	for _, need := range story.Uses {
+		declared := need.Declared(c.Adapter.Capabilities)
+		if !need.Allowed(c.Profile) && (!declared || need != Cards && need != Reconcile) {
+			return &story
+		}
+		if !declared && story.Missing == nil {
+			story.Missing = need
+		}
+	}
+	if s.long && Chunking.Declared(c.Adapter.Capabilities) {
+		story.Uses = append(story.Uses, Chunking)
+	}
+	c.stories = append(c.stories, story)
+	return &c.stories[len(c.stories)-1]
+}
+
+func (c *catalogue) limit() int {
+	return max(minLimit, min(cmp.Or(c.Adapter.Capabilities.Text.MaxLength, c.Profile.TextLimit), c.Profile.TextLimit))
+}
+
+// writer gives each purpose markers of its own.
+func (c *catalogue) writer(purpose string) *writer {
+	hash := fnv.New64a()
+	hash.Write([]byte(purpose))
+	random := rand.New(rand.NewPCG(c.Seed, hash.Sum64()))
+	return &writer{random: random, lastMarker: uint64(random.Uint32()), limit: c.limit(), profile: c.Profile}
+}
+
+func (c *catalogue) send(s *shape, r *route) crashsim.Step {
+	if c.content[s] == nil {
+		c.content[s] = s.write(c.writer(s.name))
+	}
+	return crashsim.Step{Do: crashsim.Send, Route: r.Route, Payloads: c.content[s]}
+}
+
+func (c *catalogue) say(do crashsim.Action, purpose string, route crashsim.Route) crashsim.Step {
+	return crashsim.Step{Do: do, Route: route, Payloads: payloads{plain(c.writer(purpose).short())}}
+}
+
+var restart = crashsim.Step{Do: crashsim.Restart}
+
+// addSequences adds the stories in which one message could be mistaken for the
+// one before it, or take on its route.
+func (c *catalogue) addSequences() {
+	short := shapeNamed("short")
+	first := c.send(short, direct)
+	c.add("repeat", short, direct, []crashsim.Step{first, first}).next = troubles{c, short, direct, 0}.ofRepeat
+	c.add("restart", short, direct, []crashsim.Step{first, restart, c.say(crashsim.Send, "second", direct.Route)}).Plan.Alone = true
+	for _, r := range routes {
+		sameChat, otherChat := crashsim.Route{Chat: r.Chat}, crashsim.Route{Chat: fake.Direct}
+		if r.Chat == fake.Direct {
+			otherChat.Chat = fake.Group
+		}
+		c.add("sequence", short, r, []crashsim.Step{
+			c.send(short, r), c.say(crashsim.Send, "second", sameChat), c.say(crashsim.Send, "third", otherChat),
+		})
+	}
+	if c.Adapter.MaxAccounts != 1 {
+		room := routes[1]
+		other := c.say(crashsim.Send, "second", room.Route)
+		other.Account = 1
+		c.add("two-accounts", short, room, []crashsim.Step{c.send(short, room), other, c.say(crashsim.Send, "third", room.Route)})
+	}
+}
+
+// addReceipts adds the stories in which a stored receipt is all that is left.
+func (c *catalogue) addReceipts() {
+	for _, name := range []string{"short", "several", "card", "image", "mixed", "long-text"} {
+		for _, r := range []*route{direct, thread, reply} {
+			s, first := shapeNamed(name), name == "short" && r == direct
+			c.add("edit", s, r, []crashsim.Step{
+				c.send(s, r), restart, c.say(crashsim.EditParts, "edit", r.Route), c.say(crashsim.EditParts, "edit again", r.Route),
+			}, Edit).Plan.Alone = first
+			remove := crashsim.Step{Do: crashsim.DeleteParts, Route: r.Route}
+			c.add("delete", s, r, []crashsim.Step{c.send(s, r), restart, remove}, Delete).Plan.Alone = first
+		}
+	}
+}
+
+// addLookUps adds the stories that reconciliation finds hard. The engine is kept
+// from using keys in them, so an adapter that has both is asked too.
+func (c *catalogue) addLookUps() {
+	for _, name := range []string{"short", "same-twice", "long-text"} {
+		for _, r := range []*route{direct, thread, reply} {
+			s := shapeNamed(name)
+			story := c.add("look-up", s, r, []crashsim.Step{c.send(s, r)}, Reconcile)
+			story.Plan.WithoutKeys, story.next = true, troubles{c, s, r, 0}.ofLookUp
+		}
+	}
+	for _, r := range []*route{direct, thread} {
+		short := shapeNamed("short")
+		step := c.send(short, r)
+		step.Backlog = pagesOfChatter
+		story := c.add("busy-chat", short, r, []crashsim.Step{step}, Reconcile)
+		story.Plan.WithoutKeys, story.next = true, troubles{c, short, r, 0}.ofLookUp
+	}
+}
+
+// Entry describes one row of the catalogue's tables.
+type Entry struct{ Table, Name, About string }
+
+// Tables lists the shapes, routes and faults that cases are made of.
+func Tables() (entries []Entry) {
+	for _, s := range append(slices.Clone(shapes), overflow) {
+		entries = append(entries, Entry{"shape", s.name, s.about})
+	}
+	for _, r := range routes {
+		entries = append(entries, Entry{"route", r.name, r.about})
+	}
+	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, longLimit}) {
+		entries = append(entries, Entry{"fault", f.name, f.about})
+	}
+	return append(entries,
+		Entry{"fault", "error-NAME", "each of the platform's own errors"},
+		Entry{"fault", "crash", "a kill before and after each store write, adapter call and platform request"},
+		Entry{"fault", "long-crash", "a kill, then downtime almost as long as the adapter's key window"},
+	)
+}

@@ -1,0 +1,197 @@
+package scenarios
+
+import (
+	"slices"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+// pagesOfChatter is more messages than two pages of any platform's history hold.
+const pagesOfChatter = 230
+
+// troubles makes the cases of one story.
+type troubles struct {
+	*catalogue
+	shape *shape
+	route *route
+	// turn varies which request a fault falls on, from story to story.
+	turn int
+}
+
+// simplest is the story whose cases also try each kind of trouble on a fresh process.
+func (t troubles) simplest() bool { return t.shape == shapes[0] && t.route == direct }
+
+// paired stories between them pair each trouble with each shape and each route.
+func (t troubles) paired() bool { return t.Thorough || t.route == direct || t.shape == shapes[0] }
+
+// deep stories get a second trouble, during recovery from the first.
+func (t troubles) deep() bool {
+	return t.route == direct && (t.shape.probing || t.Thorough) || t.shape == shapes[0] && t.route == thread
+}
+
+// ofStory gives what makes the story's further cases, or nil if it has none.
+func (t troubles) ofStory() func(Case, *crashsim.History) []Case {
+	if t.paired() {
+		return func(c Case, h *crashsim.History) []Case {
+			return slices.Concat(t.faulted(c, h), t.refusedForms(c, h), t.crashed(c, h))
+		}
+	}
+	if slices.Contains([]string{"markdown", "card", "voice"}, t.shape.name) {
+		return t.refusedForms
+	}
+	return nil
+}
+
+func (t troubles) faulted(c Case, h *crashsim.History) (cases []Case) {
+	requests := requestsIn(h, h.Passed)
+	if len(requests) == 0 {
+		return nil
+	}
+	for i, f := range t.faults {
+		targets := spread(only(requests, func(r request) bool { return f.fits(r.Request) }))
+		if len(targets) > 1 && !t.shape.probing && !t.Thorough {
+			targets = targets[(t.turn+i)%len(targets):][:1]
+		}
+		for _, target := range targets {
+			next := c.withFault(f, target.Point)
+			next.Plan.Alone = t.simplest() && slices.IndexFunc(t.faults, func(g fault) bool { return g.kind() == f.kind() }) == i
+			if f.name == shortLimit.name && t.shape.probing && t.route == direct && RetryAfter.Declared(t.Adapter.Capabilities) {
+				next.next = ofShortLimit
+			}
+			cases = append(cases, next)
+		}
+	}
+	return append(cases, t.faultedOnce(c, requests)...)
+}
+
+// faultedOnce adds the faults that take real time, or that no position changes.
+func (t troubles) faultedOnce(c Case, requests []request) (cases []Case) {
+	first, last := requests[0].Point, requests[len(requests)-1].Point
+	firstCall := first
+	firstCall.Request, firstCall.Nth = "", 0
+	cases = append(cases, c.withFault(refuse, firstCall))
+	if t.shape.probing && t.route == direct {
+		cases = append(cases, c.withFault(hang.taking(t.Hold()), last), c.withFault(outage, first))
+	}
+	for _, next := range cases {
+		next.Plan.Alone = t.simplest()
+	}
+	// Only a call that posts twice can have its posts overtake each other.
+	if i := slices.IndexFunc(requests, func(r request) bool { return isPost(r) && r.Nth == 2 }); i >= 0 {
+		overtaken := requests[i].Point
+		overtaken.Nth = 1
+		cases = append(cases, c.withFault(slow, overtaken))
+	}
+	return cases
+}
+
+// ofShortLimit follows a short wait with a long one, if the adapter leaves waiting
+// to the engine.
+func ofShortLimit(c Case, h *crashsim.History) []Case {
+	if keptOwnTime(h) {
+		return nil
+	}
+	long := c.with(longLimit.name)
+	long.Plan.Faults = []crashsim.Fault{{Fault: longLimit.Fault, At: c.Plan.Faults[0].At}}
+	return []Case{long}
+}
+
+// refusedForms has the platform refuse each rich form that the adapter used, from
+// its first use on and from its last.
+func (t troubles) refusedForms(c Case, h *crashsim.History) (cases []Case) {
+	for _, refusal := range t.Profile.Refusals {
+		uses := only(requestsIn(h, h.Passed), func(r request) bool { return r.record.Forms&refusal.Form != 0 })
+		if len(uses) > 2 {
+			uses = []request{uses[0], uses[len(uses)-1]}
+		}
+		for i, use := range uses {
+			next := c.withFault(nativeFault(refusal), use.Point)
+			if i == 0 && t.route == direct && (!t.shape.long || t.Thorough) {
+				next.next = t.ofRecovery
+			}
+			cases = append(cases, next)
+		}
+	}
+	return cases
+}
+
+func (t troubles) crashed(c Case, h *crashsim.History) []Case {
+	cases := t.sweep(c, h.Passed)
+	posts := only(requestsIn(h, h.Passed), isPost)
+	if len(posts) == 0 {
+		return cases
+	}
+	middle := posts[len(posts)/2].Point
+	for i, next := range cases {
+		at := next.Plan.Crashes[0].At
+		if t.deep() && (at == middle || t.Thorough && at.Request != "") {
+			cases[i].next = t.ofRecovery
+			next.Plan.Alone = t.simplest()
+		}
+	}
+	if delivery := t.Adapter.Capabilities.Delivery; delivery.IdempotencyKey && t.deep() {
+		// With no window declared, the adapter claims that a key is never forgotten.
+		downtime := 30 * 24 * time.Hour
+		if delivery.IdempotencyWindowMs > 0 {
+			downtime = time.Duration(delivery.IdempotencyWindowMs) * time.Millisecond / 100 * 99
+		}
+		cases = append(cases, c.withCrash("long-crash", crashsim.Crash{At: middle, After: true, Downtime: downtime}))
+	}
+	return cases
+}
+
+// ofRecovery troubles what the engine does about an earlier trouble.
+func (t troubles) ofRecovery(c Case, h *crashsim.History) []Case {
+	passages := afterTrouble(h)
+	requests := requestsIn(h, passages)
+	if len(requests) == 0 && len(c.Plan.Crashes) == 0 {
+		return nil
+	}
+	cases := t.sweep(c, passages)
+	if posts := only(requests, isPost); len(posts) > 0 {
+		for _, f := range []fault{lostAnswer, lostRequest, shortLimit} {
+			cases = append(cases, c.withFault(f, posts[0].Point))
+		}
+	}
+	return cases
+}
+
+// ofRepeat troubles the second of two messages that have the same text.
+func (t troubles) ofRepeat(c Case, h *crashsim.History) (cases []Case) {
+	second := slices.DeleteFunc(slices.Clone(h.Passed), func(p crashsim.Passage) bool { return p.Step == 0 })
+	for _, post := range only(requestsIn(h, second), isPost) {
+		cases = append(cases, c.withFault(lostAnswer, post.Point), c.withFault(lostRequest, post.Point))
+	}
+	return append(cases, t.sweep(c, second)...)
+}
+
+// ofLookUp leaves a post's outcome unknown, both when it landed and when it did not.
+func (t troubles) ofLookUp(c Case, h *crashsim.History) (cases []Case) {
+	for _, post := range spread(only(requestsIn(h, h.Passed), isPost)) {
+		for _, landed := range []bool{false, true} {
+			next := c.withCrash("crash", crashsim.Crash{At: post.Point, After: landed, Chatter: c.Plan.Steps[0].Backlog})
+			if t.shape == shapes[0] && t.route != reply {
+				next.next = t.ofFailingLookUp
+			}
+			cases = append(cases, next)
+		}
+		cases = append(cases, c.withFault(lostAnswer, post.Point), c.withFault(lostRequest, post.Point))
+	}
+	return cases
+}
+
+// ofFailingLookUp fails the look-up itself, at its last page.
+func (t troubles) ofFailingLookUp(c Case, h *crashsim.History) (cases []Case) {
+	pages := only(requestsIn(h, afterTrouble(h)), func(r request) bool { return r.Request == fake.Lookup && r.Repeats == 0 })
+	if len(pages) == 0 {
+		return nil
+	}
+	for _, f := range t.faults {
+		if f.fits(fake.Lookup) {
+			cases = append(cases, c.withFault(f, pages[len(pages)-1].Point))
+		}
+	}
+	return cases
+}
