@@ -10,15 +10,16 @@ import (
 )
 
 const (
-	// A lasting fault heals after this many requests or this long, so that a call
-	// which never gives up still returns.
-	lastingRequests = 25
-	lastingTime     = 5 * time.Second
+	// A lasting fault heals after this many requests, so that a call which never
+	// gives up still returns, or once the call has backed off for this long.
+	lastingRequests = 20
+	lastingPause    = 900 * time.Millisecond
 	// refuseTime is the longest that a port stays closed.
 	refuseTime = time.Second
 
 	// Past any of these a case is endless.
 	maxCallsForUnit    = 30
+	maxChunksPerCall   = 200
 	maxRequestsPerCall = 1000
 	maxRequestsPerCase = fake.Retained
 )
@@ -48,9 +49,8 @@ type callState struct {
 	troubled bool
 	refusing bool
 
-	lasting      Fault
-	lastingLeft  int
-	lastingUntil time.Time
+	lasting     Fault
+	lastingLeft int
 }
 
 func newTracker(plan *Plan) tracker {
@@ -187,7 +187,7 @@ func (x *execution) intercept(request fake.Request) fake.Fault {
 func (x *execution) troubleAt(point Point) fake.Fault {
 	current, now := &x.current, time.Now()
 	// A call that sends many chunks is moving. One that tries a few times a minute is not.
-	if !current.troubled && point.Nth <= lastingRequests*4 {
+	if !current.troubled && point.Nth <= maxChunksPerCall {
 		x.progressAt = now
 	}
 	if x.crashAt(point, false) {
@@ -202,11 +202,11 @@ func (x *execution) troubleAt(point Point) fake.Fault {
 			x.progressAt = now.Add(fault.Wait)
 		}
 		if fault.Lasting {
-			current.lasting, current.lastingLeft, current.lastingUntil = fault, lastingRequests-1, now.Add(lastingTime)
+			current.lasting, current.lastingLeft = fault, lastingRequests-1
 		}
 		return fault.Fault
 	}
-	if current.lastingLeft > 0 && point.Request == current.lasting.At.Request && now.Before(current.lastingUntil) {
+	if current.lastingLeft > 0 && point.Request == current.lasting.At.Request && now.Sub(x.progressAt) < lastingPause {
 		current.lastingLeft--
 		x.progressAt = now
 		return current.lasting.Fault

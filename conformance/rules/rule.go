@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/crashsim"
 )
@@ -34,6 +35,19 @@ func All() []*Rule {
 		receiptReal, receiptComplete, receiptUsable,
 		secretNoLeak, contentChunks,
 	}
+}
+
+// ByID lists the rules in order of id.
+func ByID() []*Rule {
+	return slices.SortedFunc(slices.Values(All()), func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
+}
+
+// Summary is the promise, and says so if breaking it only warns.
+func (r *Rule) Summary() string {
+	if r.Should {
+		return r.Promise + " (a warning)"
+	}
+	return r.Promise
 }
 
 // Find looks a rule up by id, or returns nil.

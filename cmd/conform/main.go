@@ -1,0 +1,71 @@
+// Command conform certifies chat channel adapters. See the README, or run
+// conform --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/conformance"
+	"github.com/conform/conform/reports"
+)
+
+const (
+	exitBroken    = 1
+	exitNoVerdict = 2
+)
+
+// exitCode ends the program with nothing more to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	// SIGPIPE is caught too, so that `conform run | head` still cleans up.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	root := &cobra.Command{
+		Use:   "conform",
+		Short: "Certify a chat channel adapter under faults and crashes",
+		Long: "conform puts a chat channel adapter between a reference engine and a simulated platform,\n" +
+			"breaks the network, kills the process, and says what the adapter can be trusted with.\n\n" +
+			"Exit status: 0 certified, 1 a rule is broken, 2 no verdict.",
+		Version:           conformance.Version,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	root.SetVersionTemplate("conform {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w. See %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), replayCommand(), serveCommand(), listCommand(), explainCommand())
+
+	err := root.ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(os.Stderr, "conform:", reports.Printable(err.Error()))
+	return exitNoVerdict
+}
+
+// arguments checks how many there are, and shows the usage if they do not fit.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

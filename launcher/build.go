@@ -1,0 +1,121 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// build makes a folder's adapter ready, and gives the command that runs it.
+func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]string, error) {
+	if m.command == nil && m.build == nil && !isGoMain(folder) {
+		return nil, noAdapter(folder, m)
+	}
+	scratch, err := a.scratchDir()
+	if err != nil {
+		return nil, err
+	}
+	// A build is the user's own, and may need their credentials. If it is killed, what
+	// it leaves is in the scratch folder.
+	env := slices.Concat(os.Environ(), tempVariables(scratch), m.env)
+	if m.build != nil {
+		a.status("Building " + folder)
+		if err := runSetUp(ctx, folder, env, m.build); err != nil {
+			return nil, fmt.Errorf("the build failed: %w", err)
+		}
+	}
+	if m.command != nil {
+		return m.command, nil
+	}
+	if !isGoMain(folder) {
+		return nil, noAdapter(folder, m)
+	}
+	a.status("Building " + folder)
+	binary := filepath.Join(scratch, "adapter.exe")
+	// Without debug tables the link takes half as long, and stack traces still read.
+	if err := runSetUp(ctx, folder, env, []string{"go", "build", "-ldflags=-s -w", "-o", binary, "."}); err != nil {
+		return nil, fmt.Errorf("the build failed: %w", err)
+	}
+	return []string{binary}, nil
+}
+
+func noAdapter(folder string, m manifest) error {
+	const example = `such as command: ["python3", "adapter.py"]`
+	if m.path != "" {
+		return fmt.Errorf("%s has no command, and %s holds no Go main package: add one, %s", m.path, folder, example)
+	}
+	return fmt.Errorf("there is no adapter in %s: it has no %s and no Go main package. Write a %[2]s that says how to start yours, %s",
+		folder, manifestName, example)
+}
+
+func isGoMain(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !strings.HasSuffix(entry.Name(), ".go") || strings.HasSuffix(entry.Name(), "_test.go") {
+			return false
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(folder, entry.Name()), nil, parser.PackageClauseOnly)
+		return err == nil && file.Name.Name == "main"
+	})
+}
+
+// runSetUp runs a build or an install to its end. Its error holds the last output.
+func runSetUp(ctx context.Context, dir string, env, command []string) error {
+	var output tailBuffer
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &output, &output
+	cmd.SysProcAttr, cmd.WaitDelay = ownGroup(), time.Second
+	cmd.Cancel = func() error { killGroup(cmd.Process); return nil }
+	if err := cmd.Start(); err != nil {
+		return cannotRun(command[0], err)
+	}
+	err := cmd.Wait()
+	killGroup(cmd.Process)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return fmt.Errorf("%s: %w%s", strings.Join(command[:min(2, len(command))], " "), err, output.lastLines())
+	}
+	return nil
+}
+
+func cannotRun(program string, err error) error {
+	switch {
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, exec.ErrDot):
+		return fmt.Errorf("%q is not on PATH: install it, or write ./%s for a file in the adapter's folder", program, program)
+	case errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("cannot run %s: there is no such file, or its interpreter is missing", program)
+	case errors.Is(err, os.ErrPermission):
+		return fmt.Errorf("cannot run %s: make it executable, or name its interpreter first", program)
+	default:
+		return fmt.Errorf("cannot run %s: %w", program, err)
+	}
+}
+
+// tailBuffer keeps the end of what is written to it.
+type tailBuffer struct{ kept []byte }
+
+func (t *tailBuffer) Write(p []byte) (int, error) {
+	const size = 8 << 10
+	t.kept = append(t.kept, p...)
+	t.kept = t.kept[max(0, len(t.kept)-size):]
+	return len(p), nil
+}
+
+func (t *tailBuffer) lastLines() string {
+	const count = 20
+	if len(t.kept) == 0 {
+		return ""
+	}
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(string(t.kept), "\r\n", "\n"), "\n"), "\n")
+	return "\nIts last lines:\n  " + strings.Join(lines[max(0, len(lines)-count):], "\n  ")
+}

@@ -1,0 +1,140 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/protocol"
+)
+
+// grace is how long a process that is going may take to be gone.
+const grace = 500 * time.Millisecond
+
+// child is an adapter that runs as a child process.
+type child struct {
+	command  []string
+	dir      string
+	env      []string
+	platform string
+}
+
+// process is a running child.
+type process struct {
+	*protocol.Client
+	*logReader
+	cmd           *exec.Cmd
+	stdin, stdout *os.File
+
+	// exited is closed once the child is gone. exit says how it went.
+	exited chan struct{}
+	exit   error
+	once   sync.Once
+}
+
+func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instance, error) {
+	p, err := c.spawn(watch.Log)
+	if err != nil {
+		return nil, err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	p.Client, err = protocol.Connect(ctx, p.stdin, p.stdout, protocol.Options{
+		Platform: c.platform, Log: watch.Log,
+		Malformed: func(err error) { fail(err); watch.Malformed(err) },
+	})
+	if err == nil {
+		return p, nil
+	}
+	exit := p.end(errors.Is(err, protocol.ErrGone))
+	switch {
+	case exit != nil:
+		return nil, fmt.Errorf("%w before it answered initialize", exit)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("the adapter did not answer initialize (%w). Is each answer one line of JSON-RPC 2.0, and stdout flushed after it? "+
+			"If it is only slow to start, raise --timeout", err)
+	default:
+		return nil, fmt.Errorf("the adapter's initialize failed: %w", err)
+	}
+}
+
+func (c child) spawn(log func(string)) (*process, error) {
+	childIn, stdin, inErr := os.Pipe()
+	stdout, childOut, outErr := os.Pipe()
+	logs, logErr := newLogReader(log)
+	defer childIn.Close()
+	defer childOut.Close()
+
+	p := &process{logReader: logs, stdin: stdin, stdout: stdout, exited: make(chan struct{})}
+	err := errors.Join(inErr, outErr, logErr)
+	if err == nil {
+		p.cmd = exec.Command(c.command[0], c.command[1:]...)
+		p.cmd.Dir, p.cmd.Env, p.cmd.SysProcAttr = c.dir, c.env, ownGroup()
+		p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = childIn, childOut, logs.writeEnd
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		p.closePipes()
+		return nil, cannotRun(c.command[0], err)
+	}
+	go func() {
+		_ = p.cmd.Wait()
+		// Whatever it started goes with it, and cannot hold its stdout open for long.
+		killGroup(p.cmd.Process)
+		_ = p.stdout.SetReadDeadline(time.Now().Add(grace))
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func (p *process) Kill() error {
+	select {
+	case <-p.Done():
+		return p.end(true)
+	default:
+		return p.end(false)
+	}
+}
+
+// end kills the process group. If the adapter had stopped answering, it says why.
+func (p *process) end(stopped bool) error {
+	p.once.Do(func() {
+		if stopped {
+			p.exit = p.whyStopped()
+		}
+		select {
+		case <-p.exited:
+		default:
+			killGroup(p.cmd.Process)
+			<-p.exited
+		}
+		if p.Client != nil {
+			// Once its stdout has closed, every process that shared it is gone.
+			<-p.Done()
+		}
+		p.closePipes()
+	})
+	return p.exit
+}
+
+func (p *process) whyStopped() error {
+	select {
+	case <-p.exited:
+		return fmt.Errorf("the adapter exited (%s)", p.cmd.ProcessState)
+	case <-time.After(grace):
+		return fmt.Errorf("the adapter closed its stdout, or wrote a line of over %d MiB", protocol.MaxLineBytes>>20)
+	}
+}
+
+func (p *process) closePipes() {
+	_ = p.stdin.Close()
+	_ = p.stdout.Close()
+	if p.logReader != nil {
+		p.closeLog()
+	}
+}

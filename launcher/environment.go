@@ -1,0 +1,42 @@
+package launcher
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// inherited holds the variables that find a program and its runtime. All others are
+// kept from the adapter, since any of them may hold a real token.
+var inherited = strings.Fields(`
+	PATH HOME USER LOGNAME LANG LANGUAGE LC_ALL LC_CTYPE TZ XDG_CACHE_HOME LD_LIBRARY_PATH DYLD_LIBRARY_PATH
+	SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA
+	GOROOT GOPATH GOCACHE GOMODCACHE GOFLAGS GOTOOLCHAIN GOWORK GOCOVERDIR
+	PYTHONPATH PYTHONHOME VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT PYENV_VERSION
+	NODE_PATH NVM_DIR VOLTA_HOME DENO_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR
+	JAVA_HOME CLASSPATH DOTNET_ROOT CARGO_HOME RUSTUP_HOME GEM_HOME GEM_PATH RBENV_ROOT`)
+
+func tempVariables(dir string) []string {
+	return []string{"TMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir}
+}
+
+// environment is what the adapter runs with. The manifest's variables come last, so they win.
+func (a *Adapter) environment(fromManifest []string) ([]string, error) {
+	scratch, err := a.scratchDir()
+	if err != nil {
+		return nil, err
+	}
+	if a.proxy, err = startRefusingProxy(); err != nil {
+		return nil, err
+	}
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return !slices.Contains(inherited, strings.ToUpper(name))
+	})
+	for name, value := range map[string]string{
+		"http_proxy": a.proxy.url, "https_proxy": a.proxy.url, "all_proxy": a.proxy.url, "no_proxy": "127.0.0.1,localhost",
+	} {
+		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
+	}
+	return slices.Concat(env, tempVariables(scratch), fromManifest), nil
+}

@@ -1,0 +1,126 @@
+package qaadapter
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// The platform remembers a key for an hour.
+const keyWindow = 50 * time.Minute
+
+type channel struct{ client *http.Client }
+
+// New makes a channel with connections of its own.
+func New() lifecycle.Channel {
+	return channel{&http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
+}
+
+func (channel) Describe() lifecycle.Description {
+	return lifecycle.Description{Name: "builtin-qa", Platform: "qa", Capabilities: lifecycle.Capabilities{
+		Text:        lifecycle.TextCapabilities{MaxLength: textLimit, Chunking: true, Markdown: true},
+		Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
+		Cards:       true,
+		Threads:     lifecycle.ThreadCapabilities{Reply: true, Quote: true, NativeThread: true},
+		Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+		Delivery: lifecycle.DeliveryCapabilities{
+			IdempotencyKey: true, IdempotencyWindowMs: keyWindow.Milliseconds(), Reconcile: true,
+			RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true, Hooks: true,
+		},
+	}}
+}
+
+func (c channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	return &adapter{client: c.client, account: account}, nil
+}
+
+type adapter struct {
+	lifecycle.Unsupported
+	client  *http.Client
+	account lifecycle.Account
+}
+
+// AfterSendSuccess keeps the ids of the last message, as a channel's local effect.
+func (a *adapter) AfterSendSuccess(_ context.Context, request lifecycle.HookRequest) error {
+	return os.WriteFile(a.statePath("landed"), []byte(strings.Join(request.Receipt.PlatformMessageIDs, "\n")), 0o600)
+}
+
+func (a *adapter) AfterCommit(_ context.Context, request lifecycle.HookRequest) error {
+	return os.WriteFile(a.statePath("committed"), []byte(request.Message.ID), 0o600)
+}
+
+func (a *adapter) statePath(name string) string { return filepath.Join(a.account.StateDir, name) }
+
+var refusalKinds = map[int]lifecycle.FailureKind{
+	http.StatusBadRequest: lifecycle.KindInvalidPayload, http.StatusUnauthorized: lifecycle.KindAuth,
+	http.StatusForbidden: lifecycle.KindPermission, http.StatusNotFound: lifecycle.KindNotFound,
+	http.StatusTooManyRequests: lifecycle.KindRateLimit,
+}
+
+// answer holds the fields of all of the platform's answers.
+type answer struct {
+	message
+	Messages     []message `json:"messages"`
+	More         bool      `json:"more"`
+	Error        string    `json:"error"`
+	RetryAfterMs int64     `json:"retryAfterMs"`
+}
+
+type message struct {
+	ID       string   `json:"id"`
+	Sender   string   `json:"sender"`
+	Thread   string   `json:"thread"`
+	ReplyTo  string   `json:"replyTo"`
+	Metadata metadata `json:"metadata"`
+}
+
+type metadata struct {
+	Key string `json:"key"`
+}
+
+func (a *adapter) call(ctx context.Context, method string, params any) (answer, *lifecycle.Failure) {
+	body, err := json.Marshal(params)
+	if err != nil {
+		return answer{}, invalid(err)
+	}
+	return a.request(ctx, method, "application/json", bytes.NewReader(body))
+}
+
+func (a *adapter) request(ctx context.Context, path, contentType string, body io.Reader) (got answer, _ *lifecycle.Failure) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.account.Connection.BaseURL()+"/v1/"+path, body)
+	if err != nil {
+		return got, invalid(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+a.account.Connection.Token())
+	request.Header.Set("Content-Type", contentType)
+	response, err := a.client.Do(request)
+	if err != nil {
+		return got, unanswered(err.Error())
+	}
+	defer response.Body.Close()
+	if err := json.NewDecoder(response.Body).Decode(&got); err != nil {
+		return got, unanswered(response.Status + ": " + err.Error())
+	}
+	if kind, refused := refusalKinds[response.StatusCode]; refused {
+		return got, &lifecycle.Failure{Kind: kind, Sent: lifecycle.SentNo, Message: got.Error, RetryAfterMs: got.RetryAfterMs}
+	} else if response.StatusCode != http.StatusOK {
+		return got, unanswered(got.Error)
+	}
+	return got, nil
+}
+
+func invalid(err error) *lifecycle.Failure {
+	return &lifecycle.Failure{Kind: lifecycle.KindInvalidPayload, Sent: lifecycle.SentNo, Message: err.Error()}
+}
+
+func unanswered(message string) *lifecycle.Failure {
+	return &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentMaybe, Message: message}
+}

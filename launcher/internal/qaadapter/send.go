@@ -1,0 +1,145 @@
+package qaadapter
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+type params struct {
+	content
+	Chat     string                   `json:"chat"`
+	ID       string                   `json:"id,omitempty"`
+	Key      string                   `json:"key,omitempty"`
+	File     string                   `json:"file,omitempty"`
+	FileKind lifecycle.AttachmentKind `json:"fileKind,omitempty"`
+	Thread   string                   `json:"thread,omitempty"`
+	ReplyTo  string                   `json:"replyTo,omitempty"`
+	Quote    string                   `json:"quote,omitempty"`
+	Silent   bool                     `json:"silent,omitempty"`
+	Metadata metadata                 `json:"metadata,omitzero"`
+	Before   string                   `json:"before,omitempty"`
+}
+
+func contentsOf(unit lifecycle.Unit) (contents []content, err error) {
+	if err := json.Unmarshal(unit.Payload, &contents); err != nil {
+		return nil, invalid(err)
+	}
+	return contents, nil
+}
+
+func keyOf(request lifecycle.SendRequest, position int) string {
+	return request.IdempotencyKey + "-" + strconv.Itoa(position)
+}
+
+func (m message) part(position int) lifecycle.Part {
+	return lifecycle.Part{PlatformMessageID: m.ID, Index: position, ThreadID: m.Thread, ReplyToID: m.ReplyTo}
+}
+
+func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
+	contents, err := contentsOf(request.Unit)
+	if err != nil {
+		return nil, err
+	}
+	parts := slices.Clone(request.Landed)
+	for position := len(parts); position < len(contents); position++ {
+		posted, failure := a.post(ctx, request, position, contents[position])
+		if failure != nil {
+			failure.Parts = parts
+			return nil, failure
+		}
+		parts = append(parts, posted.part(position))
+	}
+	return parts, nil
+}
+
+func (a *adapter) post(ctx context.Context, request lifecycle.SendRequest, position int, c content) (answer, *lifecycle.Failure) {
+	m, key := request.Message, keyOf(request, position)
+	p := params{content: c, Chat: m.Target.ID, Key: key, Thread: m.ThreadID(), Silent: m.Silent, Metadata: metadata{key}}
+	if request.Unit.Index == 0 && position == 0 && m.Relation != nil {
+		p.ReplyTo, p.Quote = m.Relation.ReplyToID, m.Relation.Quote
+	}
+	if file := c.Attachment; file != nil {
+		p.Attachment, p.File, p.FileKind = nil, file.URL, file.Kind
+		if file.Path != "" {
+			uploaded, failure := a.upload(ctx, file)
+			if failure != nil {
+				// Whatever became of the upload, it shows in no chat.
+				failure.Sent = lifecycle.SentNo
+				return answer{}, failure
+			}
+			p.File = uploaded.ID
+		}
+	}
+	return a.call(ctx, "post", p)
+}
+
+func (a *adapter) upload(ctx context.Context, file *lifecycle.Attachment) (answer, *lifecycle.Failure) {
+	source, err := os.Open(file.Path)
+	if err != nil {
+		return answer{}, invalid(err)
+	}
+	defer source.Close()
+	return a.request(ctx, "upload?name="+url.QueryEscape(file.Name), file.MimeType, source)
+}
+
+func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequest) (finding lifecycle.Finding, err error) {
+	contents, err := contentsOf(request.Unit)
+	if err != nil {
+		return finding, err
+	}
+	byKey := map[string]message{}
+	for query, more := (params{Chat: request.Message.Target.ID}), true; more; {
+		page, failure := a.call(ctx, "history", query)
+		if failure != nil {
+			return finding, failure
+		}
+		for _, m := range page.Messages {
+			byKey[m.Metadata.Key], query.Before = m, m.ID
+		}
+		more = page.More
+	}
+	finding.Parts = slices.Clone(request.Landed)
+	for position := len(finding.Parts); position < len(contents); position++ {
+		if m, found := byKey[keyOf(request.SendRequest, position)]; found {
+			finding.Parts = append(finding.Parts, m.part(position))
+		}
+	}
+	switch len(finding.Parts) {
+	case len(contents):
+		finding.Status = lifecycle.FoundSent
+	case 0:
+		finding.Status = lifecycle.FoundNothing
+	default:
+		finding.Status = lifecycle.FoundPartial
+	}
+	return finding, nil
+}
+
+func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
+	contents, err := contentsOf(request.Unit)
+	if err != nil {
+		return nil, err
+	}
+	if len(contents) != 1 || contents[0].Attachment != nil {
+		return nil, invalid(errors.New("an edit must be one message of text"))
+	}
+	edit := params{content: contents[0], Chat: request.Message.Target.ID, ID: request.Part.PlatformMessageID, Key: request.IdempotencyKey}
+	if _, failure := a.call(ctx, "edit", edit); failure != nil {
+		return nil, failure
+	}
+	return []lifecycle.Part{request.Part}, nil
+}
+
+func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
+	if _, failure := a.call(ctx, "delete", params{Chat: request.Target.ID, ID: request.Part.PlatformMessageID, Key: request.IdempotencyKey}); failure != nil {
+		return failure
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package launcher
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	manifestName     = "conform.yaml"
+	maxManifestBytes = 256 << 10
+)
+
+// manifest is a conform.yaml. The zero value stands for none.
+type manifest struct {
+	path           string
+	platform       string
+	build, command []string
+	// env holds NAME=value.
+	env                  []string
+	config, capabilities json.RawMessage
+}
+
+func manifestOfFolder(folder, given string) (manifest, error) {
+	switch info, err := os.Stat(folder); {
+	case errors.Is(err, os.ErrNotExist):
+		return manifest{}, fmt.Errorf("there is no folder %s: an adapter is a folder, npm:PACKAGE[@VERSION] or builtin:qa", folder)
+	case err != nil:
+		return manifest{}, err
+	case !info.IsDir():
+		return manifest{}, fmt.Errorf("%s is a file: name the folder that holds the adapter and its %s", folder, manifestName)
+	case given != "":
+		return readManifest(given)
+	default:
+		return findManifest(folder)
+	}
+}
+
+// manifestWithoutFolder is for an adapter that conform starts by itself. The current
+// folder's manifest counts, unless it is that of an adapter there.
+func manifestWithoutFolder(given string) (manifest, error) {
+	if given == "" {
+		m, err := findManifest(".")
+		if m.command != nil || m.build != nil {
+			return manifest{}, nil
+		}
+		return m, err
+	}
+	m, err := readManifest(given)
+	if m.command != nil || m.build != nil {
+		return m, fmt.Errorf("%s: command and build are only for an adapter in a folder: remove them", given)
+	}
+	return m, err
+}
+
+func findManifest(folder string) (manifest, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return manifest{}, err
+	}
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
+		return !strings.EqualFold(entry.Name(), manifestName) && !strings.EqualFold(entry.Name(), "conform.yml")
+	})
+	switch len(entries) {
+	case 0:
+		return manifest{}, nil
+	case 1:
+		return readManifest(filepath.Join(folder, entries[0].Name()))
+	default:
+		return manifest{}, fmt.Errorf("%s has both %s and %s: keep one", folder, entries[0].Name(), entries[1].Name())
+	}
+}
+
+func readManifest(path string) (manifest, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return manifest{}, fmt.Errorf("cannot read the manifest: %w", err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxManifestBytes+1))
+	if err != nil {
+		return manifest{}, fmt.Errorf("cannot read the manifest: %w", err)
+	}
+	if len(text) > maxManifestBytes {
+		return manifest{}, fmt.Errorf("%s is larger than %d KiB: keep large settings in a file of the adapter's own", path, maxManifestBytes>>10)
+	}
+	m, err := parseManifest(text)
+	if err != nil {
+		return manifest{}, fmt.Errorf("%s:%w", path, err)
+	}
+	m.path = path
+	return m, nil
+}

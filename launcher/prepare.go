@@ -1,0 +1,121 @@
+package launcher
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/launcher/internal/npm"
+	"github.com/conform/conform/launcher/internal/qaadapter"
+)
+
+// Options configures Prepare. Every field may be left out.
+type Options struct {
+	// Manifest is a file to read in place of conform.yaml.
+	Manifest string
+	// Platform takes the place of the manifest's.
+	Platform string
+	// Status is told of each step that may take a while.
+	Status func(text string)
+}
+
+// Adapter is an adapter that is ready to be started. Close it when done.
+type Adapter struct {
+	crashsim.Subject
+	// Platform and Config come from the options or the manifest, and may be empty.
+	Platform string
+	Config   json.RawMessage
+
+	status  func(string)
+	scratch string
+	proxy   *refusingProxy
+}
+
+// Prepare finds the adapter that target names, and builds or installs it. Target
+// is a folder, npm:PACKAGE[@VERSION] or builtin:qa.
+func Prepare(ctx context.Context, target string, options Options) (*Adapter, error) {
+	a := &Adapter{status: options.Status}
+	if a.status == nil {
+		a.status = func(string) {}
+	}
+	if err := a.prepare(ctx, target, options); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *Adapter) prepare(ctx context.Context, target string, options Options) (err error) {
+	spec, isNPM := strings.CutPrefix(target, "npm:")
+	builtin, isBuiltin := strings.CutPrefix(target, "builtin:")
+	var m manifest
+	if isNPM || isBuiltin {
+		m, err = manifestWithoutFolder(options.Manifest)
+	} else {
+		m, err = manifestOfFolder(target, options.Manifest)
+	}
+	if err != nil {
+		return err
+	}
+	if a.Platform, a.Config = m.platform, m.config; options.Platform != "" {
+		a.Platform = options.Platform
+	}
+
+	var command []string
+	switch {
+	case isBuiltin && builtin != "qa":
+		return fmt.Errorf("there is no adapter %s: the only built-in one is builtin:qa", target)
+	case isBuiltin:
+		a.Subject = m.declaring(crashsim.InProcess(qaadapter.New))
+		return nil
+	case isNPM:
+		target = "."
+		command, err = npm.Prepare(ctx, spec, func(ctx context.Context, dir string, args ...string) error {
+			a.status("Installing " + spec)
+			return runSetUp(ctx, dir, os.Environ(), args)
+		})
+	default:
+		command, err = a.build(ctx, target, m)
+	}
+	if err != nil {
+		return err
+	}
+	env, err := a.environment(m.env)
+	if err != nil {
+		return err
+	}
+	a.Subject = m.declaring(child{command: command, dir: target, env: env, platform: strings.ToLower(a.Platform)})
+	return nil
+}
+
+// scratchDir is a folder that lasts until Close.
+func (a *Adapter) scratchDir() (_ string, err error) {
+	if a.scratch == "" {
+		if a.scratch, err = os.MkdirTemp("", "conform-adapter-"); err != nil {
+			return "", errors.Join(errors.New("cannot make a temporary folder"), err)
+		}
+	}
+	return a.scratch, nil
+}
+
+// RefusedHosts lists the hosts outside this machine that the adapter tried to reach.
+func (a *Adapter) RefusedHosts() []string {
+	if a.proxy == nil {
+		return nil
+	}
+	return a.proxy.hosts()
+}
+
+// Close removes what Prepare made, other than the cache of npm packages.
+func (a *Adapter) Close() {
+	if a.proxy != nil {
+		a.proxy.close()
+	}
+	if a.scratch != "" {
+		_ = os.RemoveAll(a.scratch)
+	}
+}
