@@ -26,8 +26,9 @@ func (t *turn) fail(failure *Failure) {
 	case !failure.Kind.Permanent() && i.Doubts+1 < maxDoubts:
 		i.Doubts++
 		t.retry(failure)
-	case i.InDoubt:
-		// This attempt was refused, but an earlier one may have landed.
+	case i.InDoubt && failure.Kind != KindInvalidPayload:
+		// This attempt was refused, but an earlier one may have landed. Not so if it
+		// was the content that was refused: that was the same, under the same key.
 		t.park()
 	case failure.Kind == KindCancelled:
 		i.Status = StatusCancelled

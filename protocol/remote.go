@@ -16,9 +16,12 @@ type partsResult struct {
 	Parts []lifecycle.Part `json:"parts"`
 }
 
-func ask[Result any](ctx context.Context, r remote, method string, params any) (result Result, err error) {
-	err = r.client.call(ctx, method, r.accountID, params, &result)
-	return result, err
+func ask[Result any](ctx context.Context, r remote, method string, params any) (Result, error) {
+	var result, none Result
+	if err := r.client.call(ctx, method, r.accountID, params, &result); err != nil {
+		return none, err
+	}
+	return result, nil
 }
 
 // listed keeps an empty list from going out as null.
