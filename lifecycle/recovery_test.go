@@ -55,10 +55,16 @@ var _ = Describe("an unknown send", func() {
 	)
 
 	It("is parked when its replay is refused, since the first attempt may have landed", func() {
-		r := newRig(DeliveryCapabilities{IdempotencyKey: true, Fallback: true})
-		r.on("a", ackLost, refused(KindInvalidPayload))
+		r := newRig(keyed)
+		r.on("a", ackLost, refused(KindPermission))
 		Expect(r.send("a")).Error().To(MatchError(ErrParked))
 		Expect(r.posts).To(Equal([]string{"a"}))
+	})
+
+	It("falls back when its replay is invalid, since the first attempt had the same content", func() {
+		r := newRig(DeliveryCapabilities{IdempotencyKey: true, Fallback: true})
+		r.on("a", vanishes, refused(KindInvalidPayload))
+		Expect(r.send("a")).To(HaveField("PlatformMessageIDs", []string{"plain a"}))
 	})
 
 	Describe("under a key that lasts a minute", func() {

@@ -52,14 +52,6 @@ var _ = DescribeTable("a crash at any store write, and a second one after it", f
 			r.on("b", times(10, refused(KindInvalidPayload))...)
 			crashed, again = live(r, first), live(r, second)
 			Expect(live(r, 1000)).To(BeFalse())
-			if len(r.Parked()) > 0 && delivery.IdempotencyKey {
-				// A replay that is refused cannot prove what became of the first attempt.
-				Expect(r.Parked()).To(ConsistOf(HaveField("Failure.Kind", KindInvalidPayload)))
-				Expect(r.Resend(r.Parked()[0].ID)).To(Succeed())
-				r.drain()
-				Expect(r.posts).To(ConsistOf(want))
-				continue
-			}
 			check(r, fmt.Sprintf("crashes before writes %d and %d", first, second))
 		}
 	}

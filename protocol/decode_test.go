@@ -45,7 +45,7 @@ var _ = Describe("an answer", func() {
 
 	DescribeTable("is a failure", func(fields string, want lifecycle.Failure) {
 		want.Message = "oh"
-		Expect(a.sendAnswered(fields)).Error().To(Equal(&want))
+		Expect(a.sendAnswered(fields)).Error().To(MatchError(&want))
 	},
 		Entry("that may have sent, unless it says otherwise", failure(`{"kind":"auth","sent":null,"parts":null}`),
 			lifecycle.Failure{Kind: "auth", Sent: "maybe"}),

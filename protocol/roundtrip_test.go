@@ -163,7 +163,7 @@ var _ = Describe("Serve and Connect", func() {
 	whole := &lifecycle.Failure{Kind: "rate_limit", Sent: "no", Message: "slow", RetryAfterMs: 3000, RetryScope: "target", Parts: parts}
 	DescribeTable("carry a failure", func(err error, want *lifecycle.Failure) {
 		s.err = err
-		Expect(remote.Send(ctx, send)).Error().To(Equal(want))
+		Expect(remote.Send(ctx, send)).Error().To(MatchError(want))
 	},
 		Entry("whole, from inside another error", fmt.Errorf("posting: %w", whole), whole),
 		Entry("from a plain error", errors.New("oops"), &lifecycle.Failure{Kind: "unknown", Sent: "maybe", Message: "oops"}),
