@@ -21,6 +21,9 @@ type proof struct {
 
 var content = []string{"content.", "delivery.", "protocol.valid"}
 
+// methods holds the capabilities that a case shows only if it comes to call them.
+var methods = []*scenarios.Capability{scenarios.Reconcile, scenarios.Edit, scenarios.Delete}
+
 var proofs = []proof{
 	{scenarios.Chunking, content, true},
 	{scenarios.Markdown, content, true},
@@ -55,8 +58,7 @@ func (s *session) capabilities() (capabilities []reports.Capability) {
 func (p proof) state(results []*result) reports.State {
 	state := reports.StateNotTested
 	for _, r := range results {
-		// A case that needs reconcile shows it only if a look-up is really made.
-		used := slices.Contains(r.exercised, p.Capability) || slices.Contains(r.Uses, p.Capability) && p.Capability != scenarios.Reconcile
+		used := slices.Contains(r.exercised, p.Capability) || slices.Contains(r.Uses, p.Capability) && !slices.Contains(methods, p.Capability)
 		troubled := len(r.Plan.Faults)+len(r.Plan.Crashes) > 0
 		switch {
 		case !used || r.Missing != nil || r.Inconclusive != "" || p.cleanOnly && troubled:

@@ -18,7 +18,7 @@ type observation struct {
 	alone, stalled bool
 	crashes        int
 	held           time.Duration
-	// exercised holds the delivery capabilities that the history called on.
+	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
 	timeline  []reports.Event
 	log       []string
@@ -53,6 +53,8 @@ func exercised(h *crashsim.History) (used []*scenarios.Capability) {
 	}
 	for _, c := range h.Calls {
 		use(scenarios.Reconcile, c.Op == crashsim.OpReconcile && c.Finding != lifecycle.Unresolved)
+		use(scenarios.Edit, c.Op == crashsim.OpEdit)
+		use(scenarios.Delete, c.Op == crashsim.OpDelete)
 		use(scenarios.Hooks, c.Op == crashsim.OpAfterCommit)
 		for _, r := range c.Requests {
 			use(scenarios.IdempotencyKey, r.Key != "" && c.Attempt > 1)

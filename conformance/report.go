@@ -48,6 +48,8 @@ func (r *result) describe() reports.Case {
 		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
 	case len(r.Violations) > 0:
 		c.Status = reports.Failed
+	case r.mishap != "":
+		c.Reason = "it passed when run again, after this in a shared process: " + r.mishap
 	}
 	return c
 }
@@ -64,7 +66,7 @@ func (r *result) count(status reports.Status, report *reports.Report) {
 		summary.Failed++
 	case reports.Passed:
 		summary.Passed++
-		if r.wentWrong {
+		if r.mishap != "" {
 			stats.PassedOnlyAlone++
 		}
 	}

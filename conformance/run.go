@@ -27,7 +27,9 @@ type Options struct {
 	Platform string
 	// Config is passed to the adapter's open.
 	Config json.RawMessage
-	Seed   uint64
+	// Bridged says that the adapter is driven through one of conform's bridges.
+	Bridged bool
+	Seed    uint64
 	// Focus keeps the cases whose id it matches.
 	Focus *regexp.Regexp
 	// Thorough takes the whole product of the catalogue's tables.

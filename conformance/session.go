@@ -32,9 +32,9 @@ type session struct {
 type result struct {
 	scenarios.Case
 	observation
-	// runs counts the times that it ran. wentWrong says that one of them did.
-	runs      int
-	wentWrong bool
+	// runs counts the times that it ran. mishap is what last went wrong in one of them.
+	runs   int
+	mishap string
 	// withheld holds the cases made from a run that went wrong, until that is confirmed.
 	withheld []scenarios.Case
 }
@@ -85,7 +85,7 @@ func (s *session) start(r *result, alone bool) {
 }
 
 func (s *session) take(r *result, h *crashsim.History) {
-	seen := observe(h, rules.Judge(h), s.replay)
+	seen := observe(h, rules.Judge(h, rules.Terms{Bridged: s.Bridged}), s.replay)
 	var next []scenarios.Case
 	if s.follows(r.Case) && seen.Inconclusive == "" {
 		next = r.Next(h)
@@ -97,7 +97,10 @@ func (s *session) take(r *result, h *crashsim.History) {
 		s.done++
 	}
 	if len(r.causes()) > 0 {
-		r.wentWrong, r.withheld, next = true, next, nil
+		r.mishap, r.withheld, next = seen.Inconclusive, next, nil
+	}
+	if len(seen.Violations) > 0 {
+		r.mishap = seen.Violations[0].Rule.ID + ": " + seen.Violations[0].Message
 	}
 	firstStall := seen.stalled && !s.stallSeen
 	s.stallSeen = s.stallSeen || seen.stalled

@@ -127,14 +127,19 @@ func (x *execution) recover() {
 	x.history.Crashes++
 	x.mu.Unlock()
 
-	where := ""
-	if crash.At.Op != "" {
-		where = " (" + map[bool]string{false: "before", true: "after"}[crash.After] + " " + crash.At.String() + ")"
+	if crash.At.Op == "" {
+		x.note("harness", "kills the process")
+	} else {
+		x.note("harness", "kills the process ("+crash.String()+")")
 	}
-	x.note("harness", "kills the process"+where)
 	if crash.Chatter > 0 {
 		x.stage.chatter(x.history.Steps[x.step].Message.Target, crash.Chatter)
 		x.note("human", fmt.Sprintf("writes %d more messages", crash.Chatter))
+	}
+	if crash.Parrot {
+		message := x.history.Steps[x.step].Message
+		x.stage.world.Say(fake.Message{Chat: message.Target.ID, Thread: message.ThreadID(), Text: message.Payloads[0].Text})
+		x.note("human", "writes the same text")
 	}
 	x.stage.world.Skip(crash.Downtime)
 	x.note("engine", "restarts")

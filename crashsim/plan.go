@@ -112,6 +112,16 @@ type Crash struct {
 	// human writes meanwhile, where the interrupted message was going.
 	Downtime time.Duration
 	Chatter  int
+	// Parrot has the human write the very text of that message, too.
+	Parrot bool
+}
+
+// String names the crash as case ids do, such as "after-post.u0.a1".
+func (c Crash) String() string {
+	if c.After {
+		return "after-" + c.At.String()
+	}
+	return "before-" + c.At.String()
 }
 
 func (p *Plan) accounts() int {

@@ -1,7 +1,6 @@
 package fakeplatforms
 
 import (
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -34,8 +33,9 @@ type World struct {
 	forbidden []*Refusal
 	throttled map[throttleScope]time.Time
 	frozen    bool
-	// port is nil unless the world has a port of its own.
-	port *listener
+	// port is nil unless the world has a port of its own. release gives that up.
+	port    *listener
+	release func()
 }
 
 // NewWorld makes a world with no bots and no chats. Close it to free it.
@@ -54,6 +54,9 @@ func (w *World) Close() {
 	w.Unplug()
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.release != nil {
+		w.release()
+	}
 	for _, account := range w.accounts {
 		for _, credential := range account.credentials() {
 			w.server.accounts.Delete(credential)
@@ -164,35 +167,4 @@ func (w *World) Thaw() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.frozen = false
-}
-
-// Plug gives the world a port of its own or, after Unplug, opens that port
-// again. Call it before reading an account's Settings.
-func (w *World) Plug() error {
-	address := "127.0.0.1:0"
-	if port := w.ownPort(); port != nil {
-		port.close()
-		address = port.address
-	}
-	port, err := listen(address, http.HandlerFunc(w.server.serve))
-	if err != nil {
-		return err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.port = port
-	return nil
-}
-
-// Unplug closes the world's own port, so that connections to it are refused.
-func (w *World) Unplug() {
-	if port := w.ownPort(); port != nil {
-		port.close()
-	}
-}
-
-func (w *World) ownPort() *listener {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.port
 }

@@ -29,6 +29,8 @@ type Adapter struct {
 	// Platform and Config come from the options or the manifest, and may be empty.
 	Platform string
 	Config   json.RawMessage
+	// Bridged says that it is driven through a bridge, and does not speak the protocol itself.
+	Bridged bool
 
 	status  func(string)
 	scratch string
@@ -73,7 +75,7 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		a.Subject = m.declaring(crashsim.InProcess(qaadapter.New))
 		return nil
 	case isNPM:
-		target = "."
+		target, a.Bridged = ".", true
 		command, err = npm.Prepare(ctx, spec, func(ctx context.Context, dir string, args ...string) error {
 			a.status("Installing " + spec)
 			return runSetUp(ctx, dir, os.Environ(), args)

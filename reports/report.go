@@ -125,7 +125,7 @@ type Case struct {
 	Status     Status      `json:"status"`
 	Violations []Violation `json:"violations"`
 	Warnings   []Violation `json:"warnings,omitempty"`
-	// Reason says why the case was skipped or inconclusive.
+	// Reason says why the case was skipped, inconclusive, or run again.
 	Reason string `json:"reason,omitempty"`
 	// Timeline is set for a case that was replayed.
 	Timeline []Event `json:"timeline,omitempty"`

@@ -122,8 +122,8 @@ func (s *screen) certificate(c Certificate) {
 	s.line(dim, "  (conform %s, seed %d)", c.ConformVersion, c.Seed)
 	for i, kind := range c.Kinds {
 		reason := kind.Reason
-		if i > 0 && reason == c.Kinds[i-1].Reason {
-			reason = "as for " + c.Kinds[i-1].Kind
+		if first := slices.IndexFunc(c.Kinds, func(k KindGuarantee) bool { return k.Reason == reason }); first < i {
+			reason = "as for " + c.Kinds[first].Kind
 		}
 		s.paragraph(plain, fmt.Sprintf("  %-13s %-14s ", kind.Kind, kind.Guarantee), reason)
 	}

@@ -37,7 +37,7 @@ var (
 	Quote = &Capability{"threads.quote", func(c declared) bool { return c.Threads.Quote }, func(p *fake.Profile) bool { return p.Quotes }}
 	// Threads stands for both names, since a platform has one or the other.
 	Threads = &Capability{
-		"threads.topic or threads.nativeThread", func(c declared) bool { return c.Threads.Topic || c.Threads.NativeThread },
+		"threads.topic/nativeThread", func(c declared) bool { return c.Threads.Topic || c.Threads.NativeThread },
 		func(p *fake.Profile) bool { return p.Threads },
 	}
 	Edit = &Capability{

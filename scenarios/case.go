@@ -72,11 +72,7 @@ func (c Case) withFault(f fault, at crashsim.Point) Case {
 }
 
 func (c Case) withCrash(name string, crash crashsim.Crash) Case {
-	side := "-before-"
-	if crash.After {
-		side = "-after-"
-	}
-	next := c.with(name + side + crash.At.String())
+	next := c.with(name + "-" + crash.String())
 	next.Plan.Crashes = append(next.Plan.Crashes, crash)
 	return next
 }

@@ -171,7 +171,8 @@ func (t troubles) ofRepeat(c Case, h *crashsim.History) (cases []Case) {
 func (t troubles) ofLookUp(c Case, h *crashsim.History) (cases []Case) {
 	for _, post := range spread(only(requestsIn(h, h.Passed), isPost)) {
 		for _, landed := range []bool{false, true} {
-			next := c.withCrash("crash", crashsim.Crash{At: post.Point, After: landed, Chatter: c.Plan.Steps[0].Backlog})
+			crash := crashsim.Crash{At: post.Point, After: landed, Chatter: c.Plan.Steps[0].Backlog, Parrot: t.shape == shapes[0]}
+			next := c.withCrash("crash", crash)
 			if t.shape == shapes[0] && t.route != reply {
 				next.next = t.ofFailingLookUp
 			}

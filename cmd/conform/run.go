@@ -115,7 +115,8 @@ func (t *trial) perform(
 
 	progress.status("Running " + t.target)
 	report, err := run(adapter, conformance.Options{
-		Platform: adapter.Platform, Config: adapter.Config, Seed: t.seed, Thorough: t.thorough, Patience: t.timeout,
+		Platform: adapter.Platform, Config: adapter.Config, Bridged: adapter.Bridged,
+		Seed: t.seed, Thorough: t.thorough, Patience: t.timeout,
 		Progress: progress.cases, ReplayCommand: t.replayLine,
 	})
 	progress.clear()

@@ -53,6 +53,11 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 		}
 	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
 	case q.mayRefuse(s) && (failed == nil || classOf(failed) == fake.InvalidPayload):
+	case failed != nil && slices.ContainsFunc(q.postsOf(c), func(p *post) bool { return !p.request.Acknowledged() }):
+		if missing := q.missing(s); len(missing) > 0 && !s.Intent.Parked {
+			q.because("the adapter or its SDK repeats a request that had landed, and gives up when that is refused", failed.Seq, c.End.Seq).
+				report("The message failed, and %s never arrived.", missing[0])
+		}
 	case failed != nil:
 		q.because("the adapter builds a request that the platform refuses ("+failed.Refusal.Name+")", failed.Seq, c.End.Seq).
 			report("A valid message was lost: %s answered %s with %s.", q.Profile.Title, failed.Endpoint, describeFailure(failed))
@@ -84,21 +89,22 @@ var noDuplicate = &Rule{
 }
 
 func causeOfCopy(copies []*post, outlivedKey bool) string {
-	first, last := copies[0], copies[len(copies)-1]
-	switch {
-	case last.call == nil:
-		return "the adapter posts again in the background, after its call has returned"
-	case first.call == last.call && !first.request.Acknowledged():
-		return "the adapter or its SDK retries a request that may have landed"
-	case first.call == last.call || first.call != nil && first.call.Unit != last.call.Unit:
-		return "the adapter puts the same content in two messages"
-	case outlivedKey:
-		return "the platform forgets a key sooner than delivery.idempotencyWindowMs says"
-	case first.amongParts(last.call.Landed):
-		return "send repeats a part that is listed in landed"
-	default:
-		return "what the adapter declared or answered let the engine send a unit again"
+	for i, again := range copies[1:] {
+		switch first := copies[i]; {
+		case first.call == nil || again.call == nil:
+			return "the adapter posts in the background, after its call has returned"
+		case first.call == again.call && !first.request.Acknowledged():
+			return "the adapter or its SDK retries a request that may have landed"
+		case first.call == again.call || first.call.Place != again.call.Place:
+		case outlivedKey:
+			return "the platform forgets a key sooner than delivery.idempotencyWindowMs says"
+		case first.amongParts(again.call.Landed):
+			return "send repeats a part that is listed in landed"
+		default:
+			return "what the adapter declared or answered let the engine send a unit again"
+		}
 	}
+	return "the adapter puts the same content in two messages"
 }
 
 var deliveryOrder = &Rule{

@@ -40,7 +40,7 @@ var failureKind = &Rule{
 				return
 			}
 			want, got := lifecycle.FailureKind(class), failure.Kind
-			if got == want || got == lifecycle.KindUnknown && want == lifecycle.KindTransient {
+			if got == want || got == lifecycle.KindUnknown && (want == lifecycle.KindTransient || q.Bridged) {
 				return
 			}
 			contradicts := want.Permanent() && got.Retryable() || want.Retryable() && got.Permanent()
@@ -69,7 +69,7 @@ var failureNotSent = &Rule{
 			failed := lastFailure(c)
 			inDoubt := len(unreported) > 0 || slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return classOf(r) == fake.Transient })
 			// A second attempt under one key may rightly speak for the first as well.
-			if failure.Sent != lifecycle.SentNo && failed != nil && !inDoubt && q.lostAnswers(q.sendAt(c.Step)) == 0 && !q.portClosed(c) {
+			if failure.Sent != lifecycle.SentNo && failed != nil && !inDoubt && q.lostAnswers(q.sendAt(c.Step)) == 0 && !q.portClosed(c) && !q.Bridged {
 				q.because("a definite refusal is reported as sent: maybe", failed.Seq, c.End.Seq).
 					report("%s refused the request with %s, and send said that it may have landed.", q.Profile.Title, describeFailure(failed))
 			}
@@ -85,18 +85,30 @@ var failureRetryAfter = &Rule{
 	Fix:     "Pass the platform's wait on as retryAfterMs, in milliseconds, and leave the waiting to the engine.",
 	check: func(q *inquiry) {
 		for _, c := range q.Calls {
-			limited := slices.IndexFunc(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.Throttle })
-			for _, r := range c.Requests[limited+1:] {
-				if limit := c.Requests[max(limited, 0)]; limited >= 0 && r.Early {
-					q.because("the adapter or its SDK retries before the wait is over", limit.Seq, r.Seq).
-						report("%s asked for %s, and got the next request after %s.", q.Profile.Title, limit.Wait, r.At.Sub(limit.At).Round(time.Millisecond))
-				}
+			limited := filter(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.Throttle })
+			if len(limited) == 0 {
+				continue
+			}
+			if limit, later := limited[0], limited[min(len(limited), q.sideBySide(c, limited[0])):]; len(later) > 0 && later[0].Early {
+				q.because("the adapter or its SDK retries before the wait is over", limit.Seq, later[0].Seq).
+					report("%s asked for %s, and got the next request after %s.", q.Profile.Title, limit.Wait, later[0].At.Sub(limit.At).Round(time.Millisecond))
 			}
 		}
 		if q.declared.Delivery.RetryAfter {
 			q.eachFailedSend(q.checkReportedWait)
 		}
 	},
+}
+
+// sideBySide is how many requests like this one a call may have on their way at once,
+// too late to be called back: one for each file.
+func (q *inquiry) sideBySide(c *crashsim.Call, r *fake.Request) (count int) {
+	for _, payload := range q.Plan.Steps[c.Step].Payloads {
+		if r.Effect == fake.Upload {
+			count += len(payload.Files)
+		}
+	}
+	return max(count, 1)
 }
 
 func (q *inquiry) checkReportedWait(c *crashsim.Call, failure *lifecycle.Failure) {

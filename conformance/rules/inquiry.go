@@ -13,6 +13,7 @@ import (
 // send that caused it.
 type inquiry struct {
 	*crashsim.History
+	Terms
 	declared lifecycle.Capabilities
 	sends    []*send
 	// compared holds the sends that have a comparison.
@@ -46,8 +47,8 @@ type post struct {
 	call *crashsim.Call
 }
 
-func newInquiry(h *crashsim.History) *inquiry {
-	q := &inquiry{History: h, declared: h.Adapter.Capabilities}
+func newInquiry(h *crashsim.History, terms Terms) *inquiry {
+	q := &inquiry{History: h, Terms: terms, declared: h.Adapter.Capabilities}
 	for i, record := range h.Steps {
 		step := h.Plan.Steps[i]
 		if step.Do == crashsim.EditParts || step.Do == crashsim.DeleteParts {

@@ -83,12 +83,19 @@ type Verdict struct {
 	Sends []Outcome
 }
 
+// Terms says what a history is judged on, beside the platform's profile.
+type Terms struct {
+	// Bridged says that a bridge words the adapter's errors. Its framework may have
+	// no way to say what an error means, so "unknown" and "maybe" are no fault.
+	Bridged bool
+}
+
 // Judge reads every rule over a history.
-func Judge(history *crashsim.History) Verdict {
+func Judge(history *crashsim.History, terms Terms) Verdict {
 	if reason := flaw(history); reason != "" {
 		return Verdict{Inconclusive: reason}
 	}
-	q := newInquiry(history)
+	q := newInquiry(history, terms)
 	for _, q.rule = range All() {
 		q.rule.check(q)
 	}

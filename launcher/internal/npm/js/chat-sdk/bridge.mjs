@@ -67,11 +67,11 @@ export function bridge(identity, platform, createAdapter) {
    * @template T
    * @param {() => Promise<T>} call
    */
-  async function attempt(call, postsTwice = false) {
+  async function attempt(call, mayFailHalfPosted = false) {
     try {
       return await call();
     } catch (error) {
-      throw failureOf(error, platform, postsTwice);
+      throw failureOf(error, platform, mayFailHalfPosted);
     }
   }
 
@@ -96,7 +96,7 @@ export function bridge(identity, platform, createAdapter) {
         relation?.replyToId && adapter.reply
           ? adapter.reply(threadId, platform.messageId(target.id, relation.replyToId), postable)
           : adapter.postMessage(threadId, postable);
-      return resultOf(adapter, await attempt(post, platform.postsTwice(postable)), postable);
+      return resultOf(adapter, await attempt(post, platform.mayFailHalfPosted(postable)), postable);
     },
 
     /** @param {{ accountId: string, message: Message, part: Part, unit: Unit }} params */

@@ -21,11 +21,11 @@ const refusals = new Map([
 /**
  * @param {unknown} error
  * @param {Platform} platform
- * @param {boolean} postsTwice the error may be that of a second post, and does not say
+ * @param {boolean} mayFailHalfPosted something may have landed first, and the error does not say
  */
-export function failureOf(error, platform, postsTwice) {
+export function failureOf(error, platform, mayFailHalfPosted) {
   const data = read(causesOf(error), platform);
-  return new Failure(messageOf(error), postsTwice ? { ...data, sent: "maybe" } : data);
+  return new Failure(messageOf(error), mayFailHalfPosted ? { ...data, sent: "maybe" } : data);
 }
 
 /**

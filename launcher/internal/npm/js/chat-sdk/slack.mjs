@@ -25,7 +25,8 @@ export const slack = {
     ...(message.files ? [{ kind: "media" }] : []),
     ...(message.files && !hasText(message) ? [] : [{ platformMessageId: id, kind: message.card ? "card" : "text" }]),
   ],
-  postsTwice: (message) => Boolean(message.files) && hasText(message),
+  // The error does not say which of an upload's requests it is from, or whether that was a retry.
+  mayFailHalfPosted: (message) => Boolean(message.files),
 
   // The adapter passes on the errors of Slack's own client.
   readError({ code, data, statusCode, retryAfter }) {

@@ -18,7 +18,7 @@ export const telegram = {
 
   // Of an album, the result names only the last message.
   parts: ({ id, raw }) => [{ platformMessageId: id.slice(id.lastIndexOf(":") + 1), replyToId: replyOf(raw) }],
-  postsTwice: () => false,
+  mayFailHalfPosted: () => false,
 };
 
 /**

@@ -35,7 +35,7 @@
  * @property {(place: any) => string | undefined} threadOf the platform's thread in what decodeThreadId gives
  * @property {(chat: string, platformMessageId: string) => string} messageId the adapter's id for a message
  * @property {(posted: Posted, message: Postable) => Part[]} parts
- * @property {(message: Postable) => boolean} postsTwice whether a send can fail with half of it posted
+ * @property {(message: Postable) => boolean} mayFailHalfPosted whether a send can fail with half of it posted
  * @property {(error: any) => FailureData | undefined} [readError] for errors that are not the framework's
  */
 
