@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"syscall"
+	"time"
 )
 
 // Plug gives the world a port of its own or, after Unplug, opens that port
@@ -17,6 +19,11 @@ func (w *World) Plug() error {
 	}
 	w.Unplug()
 	port, err := listen(address, http.HandlerFunc(w.server.serve))
+	// A child process that is being started holds a copy of the old socket until it executes.
+	for deadline := time.Now().Add(5 * time.Second); errors.Is(err, syscall.EADDRINUSE) && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+		port, err = listen(address, http.HandlerFunc(w.server.serve))
+	}
 	if err != nil {
 		return err
 	}

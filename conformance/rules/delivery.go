@@ -35,10 +35,8 @@ var noLoss = &Rule{
 
 func (q *inquiry) reportMissing(s *send, missing []token) {
 	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", seqsOf(s.posts)
-	for _, c := range s.calls {
-		if failed := lastFailure(c); failed != nil && c.Op == crashsim.OpSend && c.Err == nil && !c.Cut {
-			cause, evidence = "send reports success after a request that failed", []int{failed.Seq, c.End.Seq}
-		}
+	if c := s.falseSuccess(); c != nil {
+		cause, evidence = "send reports success after a request that failed", []int{lastFailure(c).Seq, c.End.Seq}
 	}
 	q.because(cause, evidence...).report("The message was reported sent, but %s is not in the chat (%d of %d pieces are missing).",
 		missing[0], len(missing), len(s.asked))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/scenarios"
 )
 
 var stableKey = &Rule{
@@ -17,35 +18,47 @@ var stableKey = &Rule{
 		if !q.declared.Delivery.IdempotencyKey || !q.Profile.IdempotencyKeys {
 			return
 		}
-		type content struct {
-			crashsim.Place
-			text  string
-			forms fake.Form
-		}
-		// A unit may hold the same content twice, so the keys of one attempt are kept as a list.
-		earlier := map[content][]*fake.Request{}
-		for _, c := range q.Calls {
-			var failed *fake.Request
-			for _, r := range c.Requests {
-				if c.Op != crashsim.OpSend || r.Effect != fake.Post {
-					continue
-				}
-				what := content{c.Place, r.Text, r.Forms}
-				known := slices.ContainsFunc(earlier[what], func(e *fake.Request) bool { return e.Key == r.Key })
-				first := slices.IndexFunc(earlier[what], func(e *fake.Request) bool { return e.Seq < c.Start.Seq || e == failed })
-				if r.Key == "" {
-					q.because("a post carries no native key", r.Seq).report("%s went out with no key, though delivery.idempotencyKey is declared.", Excerpt(r.Text))
-				} else if !known && first >= 0 && r.Text != "" {
-					before := earlier[what][first]
-					q.because("the native key changes from one attempt to the next", before.Seq, r.Seq).
-						report("%s went out under the key %s, and again under %s.", Excerpt(r.Text), Excerpt(before.Key), Excerpt(r.Key))
-				}
-				if earlier[what], failed = append(earlier[what], r), nil; passing(classOf(r)) {
-					failed = r
-				}
-			}
+		for _, s := range q.sends {
+			q.checkKeysOf(s)
 		}
 	},
+}
+
+// checkKeysOf counts the keys under which each piece of content went out. The plan
+// may ask for the same content twice.
+func (q *inquiry) checkKeysOf(s *send) {
+	type content struct {
+		crashsim.Place
+		text  string
+		forms fake.Form
+	}
+	firstUses := map[content][]*fake.Request{}
+	for _, c := range s.calls {
+		for _, r := range filter(c.Requests, func(r *fake.Request) bool { return r.Effect == fake.Post && c.Op == crashsim.OpSend }) {
+			if r.Key == "" {
+				q.because("a post carries no native key", r.Seq).report("%s went out with no key, though delivery.idempotencyKey is declared.", Excerpt(r.Text))
+			}
+			what := content{c.Place, r.Text, r.Forms}
+			if slices.ContainsFunc(firstUses[what], func(e *fake.Request) bool { return e.Key == r.Key }) {
+				continue
+			}
+			if firstUses[what] = append(firstUses[what], r); len(firstUses[what]) > s.timesAsked(r) {
+				before := firstUses[what][0]
+				q.because("the native key changes from one attempt to the next", before.Seq, r.Seq).
+					report("%s went out under the key %s, and again under %s.", Excerpt(r.Text), Excerpt(before.Key), Excerpt(r.Key))
+			}
+		}
+	}
+}
+
+// timesAsked is the most posts that could rightly hold what a request does.
+func (s *send) timesAsked(r *fake.Request) int {
+	for marker := range scenarios.Markers(r.Text) {
+		if times := s.wanted[marker]; times > 0 {
+			return times
+		}
+	}
+	return len(s.asked)
 }
 
 var distinctKeys = &Rule{

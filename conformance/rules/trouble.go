@@ -119,3 +119,13 @@ func (s *send) givenUp() (final []*crashsim.Call) {
 
 // whole reports whether the engine holds every unit of the send as delivered.
 func (s *send) whole() bool { return s.sent() && len(s.givenUp()) == 0 }
+
+// falseSuccess finds a send that reported success when its last request had not landed.
+func (s *send) falseSuccess() *crashsim.Call {
+	for _, c := range s.calls {
+		if failed := lastFailure(c); failed != nil && !failed.Applied && !failed.Repeat && c.Op == crashsim.OpSend && c.Err == nil && !c.Cut {
+			return c
+		}
+	}
+	return nil
+}

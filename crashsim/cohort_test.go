@@ -1,0 +1,82 @@
+package crashsim_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/internal/qatest"
+	"github.com/conform/conform/lifecycle"
+)
+
+var _ = Describe("cohorts", func() {
+	It("end many cases with one kill", func() {
+		// No send goes out until all have been submitted, so the cohort does not depend on timing.
+		submitted := make(chan struct{})
+		runner := start(qatest.Channel{Delivery: withKeys, Start: qatest.Wrapping(
+			func(ctx context.Context, r lifecycle.SendRequest, send qatest.Send) (parts, error) {
+				<-submitted
+				return send(ctx, r)
+			})}, 0)
+		histories := make(chan *crashsim.History, 100)
+		for range cap(histories) {
+			runner.Submit(saying("hello", afterPost), func(h *crashsim.History) { histories <- h })
+		}
+		close(submitted)
+		Expect(runner.Wait()).To(Succeed())
+		for range cap(histories) {
+			Expect(<-histories).To(And(beDeliveredOnce(), HaveField("Crashes", 1)))
+		}
+		Expect(runner.Kills()).To(BeNumerically("<", 50))
+	})
+
+	It("give a plan that asks for it an instance of its own, in each life", func() {
+		var shared atomic.Bool
+		channel := qatest.Channel{Delivery: withKeys, Start: func() qatest.Open {
+			var opens atomic.Int32
+			return func(_ *lifecycle.Account, send qatest.Send) (qatest.Send, func(), error) {
+				if opens.Add(1) > 1 {
+					shared.Store(true)
+				}
+				return send, nil, nil
+			}
+		}}
+		plan := saying("hello", afterPost)
+		plan.Alone = true
+		runner := start(channel, 0)
+		Expect(runAll(runner, times(10, plan)...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Alone", true))))
+		Expect(runner.Kills()).To(Equal(10))
+		Expect(shared.Load()).To(BeFalse())
+	})
+
+	It("never open more accounts at once than the adapter allows", func() {
+		channel := qatest.Channel{Delivery: withKeys, MaxAccounts: 2, Start: func() qatest.Open {
+			var open atomic.Int32
+			return func(_ *lifecycle.Account, send qatest.Send) (qatest.Send, func(), error) {
+				if open.Add(1) > 2 {
+					return nil, nil, errors.New("too many accounts")
+				}
+				return send, func() { open.Add(-1) }, nil
+			}
+		}}
+		plans := append(times(20, saying("hello", afterPost)), times(20, saying("hello", crashsim.Crash{At: firstSend}))...)
+		Expect(runAll(start(channel, 0), append(plans, times(20, saying("hello"))...)...)).To(HaveEach(beDeliveredOnce()))
+	})
+
+	It("shrink, unasked, for an adapter whose sends wait in one queue", func() {
+		channel := qatest.Channel{Delivery: withKeys, Start: func() qatest.Open {
+			var queue sync.Mutex
+			return qatest.Wrapping(func(ctx context.Context, r lifecycle.SendRequest, send qatest.Send) (parts, error) {
+				queue.Lock()
+				defer queue.Unlock()
+				return send(ctx, r)
+			})()
+		}}
+		Expect(runAll(start(channel, 0), times(30, saying("hello", afterPost))...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Crashes", 1))))
+	})
+})
