@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -21,6 +22,9 @@ type parts = []lifecycle.Part
 
 // quick leaves out the one fault that takes real time.
 var quick = regexp.MustCompile(`^(send/(short|several)|sequence/short|two-accounts/short)/\w+/[^h]`)
+
+// strayPatience is for an adapter whose requests stray into other cases' frozen worlds.
+const strayPatience = 3 * time.Second
 
 func run(subject crashsim.Subject, options conformance.Options) *reports.Report {
 	GinkgoHelper()
@@ -146,7 +150,7 @@ var _ = Describe("Run", func() {
 				return send, nil, nil
 			}
 		}}
-		report := run(channel.Subject(), conformance.Options{Focus: regexp.MustCompile(`^send/short/direct/[^h]`)})
+		report := run(channel.Subject(), conformance.Options{Focus: regexp.MustCompile(`^send/short/direct/[^h]`), Patience: strayPatience})
 		Expect(report.Failures).To(BeEmpty())
 		Expect(report.Verdict).To(Equal(reports.Certified))
 		Expect(report.Stats.PassedOnlyAlone).To(BeNumerically(">", 0))
@@ -160,7 +164,7 @@ var _ = Describe("Run", func() {
 				return func(ctx context.Context, r lifecycle.SendRequest) (parts, error) { return (*latest.Load())(ctx, r) }, nil, nil
 			}
 		}}
-		report := run(channel.Subject(), conformance.Options{Focus: quick})
+		report := run(channel.Subject(), conformance.Options{Focus: quick, Patience: strayPatience})
 		Expect(report.Failures).To(ConsistOf(And(HaveField("Rule", "routing.target"), HaveField("Case", HavePrefix("two-accounts/")))))
 	})
 
