@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -19,13 +20,7 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 	if m.command == nil && m.build == nil && !isGoMain(folder) {
 		return nil, noAdapter(folder, m)
 	}
-	scratch, err := a.scratchDir()
-	if err != nil {
-		return nil, err
-	}
-	// A build is the user's own, and may need their credentials. If it is killed, what
-	// it leaves is in the scratch folder.
-	env := slices.Concat(os.Environ(), tempVariables(scratch), m.env)
+	env := a.setUpEnvironment(m.env)
 	if m.build != nil {
 		a.status("Building " + folder)
 		if err := runSetUp(ctx, folder, env, m.build); err != nil {
@@ -39,7 +34,7 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 		return nil, noAdapter(folder, m)
 	}
 	a.status("Building " + folder)
-	binary := filepath.Join(scratch, "adapter.exe")
+	binary := filepath.Join(a.scratch, "adapter.exe")
 	// Without debug tables the link takes half as long, and stack traces still read.
 	if err := runSetUp(ctx, folder, env, []string{"go", "build", "-ldflags=-s -w", "-o", binary, "."}); err != nil {
 		return nil, fmt.Errorf("the build failed: %w", err)
@@ -90,12 +85,16 @@ func runSetUp(ctx context.Context, dir string, env, command []string) error {
 
 func cannotRun(program string, err error) error {
 	switch {
+	case errors.Is(err, exec.ErrNotFound) && strings.Contains(program, " "):
+		return fmt.Errorf("%q is not one program: write %s", program, asList(program))
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, exec.ErrDot):
 		return fmt.Errorf("%q is not on PATH: install it, or write ./%s for a file in the adapter's folder", program, program)
 	case errors.Is(err, os.ErrNotExist):
 		return fmt.Errorf("cannot run %s: there is no such file, or its interpreter is missing", program)
 	case errors.Is(err, os.ErrPermission):
 		return fmt.Errorf("cannot run %s: make it executable, or name its interpreter first", program)
+	case errors.Is(err, syscall.ENOEXEC):
+		return fmt.Errorf("cannot run %s: it is no program for this machine. Begin a script with #!, or name its interpreter first", program)
 	default:
 		return fmt.Errorf("cannot run %s: %w", program, err)
 	}

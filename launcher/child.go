@@ -56,8 +56,8 @@ func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instan
 	case exit != nil:
 		return nil, fmt.Errorf("%w before it answered initialize", exit)
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("the adapter did not answer initialize (%w). Is each answer one line of JSON-RPC 2.0, and stdout flushed after it? "+
-			"If it is only slow to start, raise --timeout", err)
+		return nil, errors.New("the adapter did not answer initialize in time.\n" +
+			"Is each answer one line of JSON-RPC 2.0, and stdout flushed after it? If it is only slow to start, raise --timeout")
 	default:
 		return nil, fmt.Errorf("the adapter's initialize failed: %w", err)
 	}

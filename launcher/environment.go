@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -16,27 +17,32 @@ var inherited = strings.Fields(`
 	NODE_PATH NVM_DIR VOLTA_HOME DENO_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR
 	JAVA_HOME CLASSPATH DOTNET_ROOT CARGO_HOME RUSTUP_HOME GEM_HOME GEM_PATH RBENV_ROOT`)
 
-func tempVariables(dir string) []string {
-	return []string{"TMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir}
+// tempVariables keeps what a killed process leaves in the scratch folder.
+func (a *Adapter) tempVariables() []string {
+	return []string{"TMPDIR=" + a.scratch, "TMP=" + a.scratch, "TEMP=" + a.scratch}
+}
+
+// setUpEnvironment is for a build or an install, which may need the user's credentials.
+func (a *Adapter) setUpEnvironment(fromManifest []string) []string {
+	return slices.Concat(os.Environ(), a.tempVariables(), fromManifest)
 }
 
 // environment is what the adapter runs with. The manifest's variables come last, so they win.
-func (a *Adapter) environment(fromManifest []string) ([]string, error) {
-	scratch, err := a.scratchDir()
-	if err != nil {
-		return nil, err
-	}
+func (a *Adapter) environment(fromManifest []string) (_ []string, err error) {
 	if a.proxy, err = startRefusingProxy(); err != nil {
 		return nil, err
 	}
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return !slices.Contains(inherited, strings.ToUpper(name))
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		return !slices.Contains(inherited, name)
 	})
 	for name, value := range map[string]string{
 		"http_proxy": a.proxy.url, "https_proxy": a.proxy.url, "all_proxy": a.proxy.url, "no_proxy": "127.0.0.1,localhost",
 	} {
 		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
 	}
-	return slices.Concat(env, tempVariables(scratch), fromManifest), nil
+	return slices.Concat(env, a.tempVariables(), fromManifest), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"os"
+	"strings"
 	"sync"
 	"time"
 )
@@ -13,7 +14,7 @@ const (
 	maxLogLine = 64 << 10
 	// flushMark is written into the pipe beside the adapter's own output. When it
 	// comes out, so has all that was written before it.
-	flushMark = 0
+	flushMark = "\x00conform-flush\n"
 )
 
 // logReader hands on the lines of an adapter's stderr.
@@ -42,11 +43,11 @@ func (r *logReader) read(log func(string)) {
 	pieces.Buffer(make([]byte, 4<<10), 2*maxLogLine)
 	pieces.Split(splitLog)
 	for pieces.Scan() {
-		piece := pieces.Bytes()
-		if line := bytes.TrimRight(piece, "\r\n\x00"); len(line) > 0 {
-			log(string(line))
+		piece, marked := strings.CutSuffix(pieces.Text(), flushMark)
+		if line := strings.TrimRight(piece, "\r\n"); line != "" {
+			log(line)
 		}
-		if piece[len(piece)-1] == flushMark {
+		if marked {
 			select {
 			case r.flushed <- struct{}{}:
 			default:
@@ -56,11 +57,16 @@ func (r *logReader) read(log func(string)) {
 }
 
 func splitLog(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\n\x00") + 1
-	if end == 0 && (atEOF || len(data) >= maxLogLine) {
+	// Looking past the limit keeps a cut from falling inside a mark.
+	const window = maxLogLine + len(flushMark)
+	end := bytes.IndexByte(data[:min(len(data), window)], '\n') + 1
+	switch {
+	case end > 0:
+	case len(data) >= window:
+		end = maxLogLine
+	case atEOF && len(data) > 0:
 		end = len(data)
-	}
-	if end == 0 {
+	default:
 		return 0, nil, nil
 	}
 	return end, data[:end], nil
@@ -70,11 +76,7 @@ func splitLog(data []byte, atEOF bool) (int, []byte, error) {
 func (r *logReader) FlushLog() {
 	r.flushing.Lock()
 	defer r.flushing.Unlock()
-	// The adapter may have written such a byte itself.
-	for len(r.flushed) > 0 {
-		<-r.flushed
-	}
-	_, _ = r.writeEnd.Write([]byte{flushMark})
+	_, _ = r.writeEnd.WriteString(flushMark)
 	select {
 	case <-r.flushed:
 	case <-r.drained:

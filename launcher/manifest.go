@@ -16,7 +16,7 @@ import (
 
 const (
 	manifestName     = "conform.yaml"
-	maxManifestBytes = 256 << 10
+	maxManifestBytes = 64 << 10
 )
 
 // manifest is a conform.yaml. The zero value stands for none.
@@ -25,8 +25,10 @@ type manifest struct {
 	platform       string
 	build, command []string
 	// env holds NAME=value.
-	env                  []string
-	config, capabilities json.RawMessage
+	env    []string
+	config json.RawMessage
+	// capabilities holds one object for each value that is set.
+	capabilities []json.RawMessage
 }
 
 func manifestOfFolder(folder, given string) (manifest, error) {
@@ -92,10 +94,9 @@ func readManifest(path string) (manifest, error) {
 	if len(text) > maxManifestBytes {
 		return manifest{}, fmt.Errorf("%s is larger than %d KiB: keep large settings in a file of the adapter's own", path, maxManifestBytes>>10)
 	}
-	m, err := parseManifest(text)
-	if err != nil {
-		return manifest{}, fmt.Errorf("%s:%w", path, err)
+	m := manifest{path: path}
+	if wrong := m.parse(string(text)); wrong != nil {
+		return manifest{}, fmt.Errorf("%s:%w", path, wrong)
 	}
-	m.path = path
 	return m, nil
 }

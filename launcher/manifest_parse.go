@@ -1,181 +1,116 @@
 package launcher
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/conform/conform/fakeplatforms/registry"
-	"github.com/conform/conform/lifecycle"
-	"github.com/conform/conform/protocol"
 )
 
-const maxManifestDepth = 64
-
 // manifestKeys reads each key's value into a manifest.
-var manifestKeys = map[string]func(*manifest, ast.Node) error{
+var manifestKeys = map[string]func(*manifest, ast.Node) *mistake{
 	"platform":     readPlatform,
-	"build":        func(m *manifest, value ast.Node) (err error) { m.build, err = words(value); return err },
-	"command":      func(m *manifest, value ast.Node) (err error) { m.command, err = words(value); return err },
+	"build":        func(m *manifest, value ast.Node) (wrong *mistake) { m.build, wrong = words(value); return wrong },
+	"command":      func(m *manifest, value ast.Node) (wrong *mistake) { m.command, wrong = words(value); return wrong },
 	"env":          readEnv,
-	"config":       func(m *manifest, value ast.Node) (err error) { m.config, err = object(value); return err },
-	"capabilities": readCapabilities,
+	"config":       readConfig,
+	"capabilities": func(m *manifest, value ast.Node) *mistake { return readCapabilities(m, nil, value) },
 }
 
-// parseManifest gives an error that begins with the number of the line at fault.
-func parseManifest(text []byte) (m manifest, err error) {
-	entries, err := topLevel(text)
-	if err != nil {
-		return m, err
+func (m *manifest) parse(text string) *mistake {
+	entries, wrong := topLevel(text)
+	if wrong != nil {
+		return wrong
 	}
-	seen := map[string]bool{}
-	for _, entry := range entries {
-		typed, line := entry.Key.GetToken().Value, entry.Key.GetToken().Position.Line
-		key := strings.ToLower(typed)
-		read, known := manifestKeys[key]
-		switch {
-		case !known:
-			return m, fmt.Errorf("%d: unknown key %q: the keys are %s", line, typed, strings.Join(slices.Sorted(maps.Keys(manifestKeys)), ", "))
-		case seen[key]:
-			return m, fmt.Errorf("%d: %s is given twice: keep one", line, key)
-		case entry.Value.Type() == ast.NullType:
-			continue
+	return eachEntry(entries, strings.ToLower, func(key *token.Token, value ast.Node) *mistake {
+		read, known := manifestKeys[strings.ToLower(key.Value)]
+		if !known {
+			return mistakeAt(key, "unknown key %q: the keys are %s", key.Value, strings.Join(slices.Sorted(maps.Keys(manifestKeys)), ", "))
 		}
-		seen[key] = true
-		if err := read(&m, entry.Value); err != nil {
-			return m, atLine(line, key, err)
+		if value.Type() == ast.NullType {
+			return nil
 		}
-	}
-	return m, nil
-}
-
-func atLine(line int, what string, err error) error {
-	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		line, err = located.GetToken().Position.Line, errors.New(located.GetMessage())
-	}
-	return fmt.Errorf("%d: %s: %w", line, what, err)
-}
-
-func topLevel(text []byte) ([]*ast.MappingValueNode, error) {
-	tokens := lexer.Tokenize(string(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))))
-	depth := 0
-	for _, t := range tokens {
-		depth += map[token.Type]int{token.SequenceStartType: 1, token.MappingStartType: 1, token.SequenceEndType: -1, token.MappingEndType: -1}[t.Type]
-		if depth > maxManifestDepth {
-			return nil, fmt.Errorf("%d: values are nested more than %d deep", t.Position.Line, maxManifestDepth)
-		} else if t.Type == token.AliasType {
-			return nil, fmt.Errorf("%d: YAML aliases are not read: write the value out, or quote one that begins with *", t.Position.Line)
+		wrong := read(m, value)
+		if wrong != nil {
+			wrong.text = key.Value + ": " + wrong.text
 		}
-	}
-	file, err := parser.Parse(tokens, 0)
-	if err != nil {
-		return nil, atLine(1, "not valid YAML", err)
-	}
-	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil || d.Body.Type() == ast.DirectiveType })
-	if len(documents) == 0 {
-		return nil, nil
-	}
-	last := documents[len(documents)-1].Body
-	mapping, isMapping := last.(*ast.MappingNode)
-	if !isMapping || len(documents) > 1 {
-		return nil, fmt.Errorf("%d: a manifest is one map of keys, such as command: [\"python3\", \"adapter.py\"]", last.GetToken().Position.Line)
-	}
-	return mapping.Values, nil
+		return wrong
+	})
 }
 
-// scalar is a value as it was typed, so 1.10 does not become 1.1.
-func scalar(node ast.Node) (string, bool) {
-	switch n := node.(type) {
-	case *ast.LiteralNode:
-		return n.Value.Value, true
-	case *ast.NullNode:
-		return "", true
-	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		return n.GetToken().Value, true
-	default:
-		return "", false
-	}
-}
-
-func readPlatform(m *manifest, value ast.Node) error {
+func readPlatform(m *manifest, value ast.Node) *mistake {
 	name, ok := scalar(value)
 	if !ok {
-		return errors.New("want one name, such as telegram")
+		return mistakeAt(value.GetToken(), "want one name, such as telegram")
 	}
 	dialect, err := registry.Find(strings.TrimSpace(name))
-	if err == nil {
-		m.platform = dialect.Profile().Name
+	if err != nil {
+		return mistakeAt(value.GetToken(), "%s", err)
 	}
-	return err
+	m.platform = dialect.Profile().Name
+	return nil
 }
 
-func words(value ast.Node) (words []string, err error) {
-	if line, ok := scalar(value); ok {
-		listed, _ := json.Marshal(strings.Fields(line))
-		return nil, fmt.Errorf("want a list of words, since no shell reads it: write %s", strings.ReplaceAll(string(listed), `","`, `", "`))
+func words(value ast.Node) (words []string, _ *mistake) {
+	const want = `want a list of words, such as ["python3", "adapter.py"]`
+	if line, ok := scalar(value); ok && strings.TrimSpace(line) != "" {
+		return nil, mistakeAt(value.GetToken(), "want a list of words, since no shell reads it: write %s", asList(line))
 	}
-	wrong := errors.New(`want a list of words, such as ["python3", "adapter.py"]`)
 	list, ok := value.(*ast.SequenceNode)
 	if !ok {
-		return nil, wrong
+		return nil, mistakeAt(value.GetToken(), want)
 	}
 	for _, item := range list.Values {
 		word, ok := scalar(item)
 		if !ok {
-			return nil, wrong
+			return nil, mistakeAt(item.GetToken(), "%s. Quote a word that has a colon or a bracket", want)
 		}
 		words = append(words, word)
 	}
 	if len(words) == 0 || words[0] == "" {
-		return nil, wrong
+		return nil, mistakeAt(value.GetToken(), want)
 	}
 	return words, nil
 }
 
-func readEnv(m *manifest, value ast.Node) error {
+// asList writes a command line as a manifest must have it.
+func asList(line string) string {
+	list := strings.Fields(line)
+	if strings.ContainsAny(line, `&|;<>$*"'=`) {
+		list = []string{"sh", "-c", strings.TrimSpace(line)}
+	}
+	for i, word := range list {
+		list[i] = strconv.Quote(word)
+	}
+	return "[" + strings.Join(list, ", ") + "]"
+}
+
+func readEnv(m *manifest, value ast.Node) *mistake {
 	mapping, ok := value.(*ast.MappingNode)
 	if !ok {
-		return errors.New("want a map of names to values, such as {LOG_LEVEL: debug}")
+		return mistakeAt(value.GetToken(), "want a map of names to values, such as {LOG_LEVEL: debug}")
 	}
-	for _, entry := range mapping.Values {
-		name := entry.Key.GetToken().Value
-		text, ok := scalar(entry.Value)
-		if !ok || name == "" || strings.Contains(name, "=") {
-			return fmt.Errorf("%q must be a name with one value", name)
+	return eachEntry(mapping.Values, asTyped, func(name *token.Token, value ast.Node) *mistake {
+		text, ok := scalar(value)
+		if !ok || name.Value == "" || strings.Contains(name.Value, "=") {
+			return mistakeAt(name, "%q must be a name with one value, such as LOG_LEVEL: debug", name.Value)
 		}
-		m.env = append(m.env, name+"="+text)
-	}
-	return nil
+		m.env = append(m.env, name.Value+"="+text)
+		return nil
+	})
 }
 
-func object(value ast.Node) (json.RawMessage, error) {
+func readConfig(m *manifest, value ast.Node) *mistake {
 	if value.Type() != ast.MappingType {
-		return nil, errors.New("want a map of keys to values")
+		return mistakeAt(value.GetToken(), "want a map of keys to values")
 	}
-	var decoded map[string]any
-	if err := yaml.NodeToValue(value, &decoded); err != nil {
-		return nil, err
-	}
-	return json.Marshal(decoded)
-}
-
-func readCapabilities(m *manifest, value ast.Node) (err error) {
-	if m.capabilities, err = object(value); err != nil {
-		return err
-	}
-	if err := protocol.Validate("capabilities", m.capabilities); err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), lifecycle.ErrMalformed.Error()+": "))
-	}
-	// The protocol ignores a field that it does not know. Here that would hide a typo.
-	return yaml.NodeToValue(value, new(lifecycle.Capabilities), yaml.Strict())
+	config, wrong := jsonValue(value)
+	m.config, _ = json.Marshal(config)
+	return wrong
 }

@@ -3,12 +3,13 @@ package launcher
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/fakeplatforms/registry"
 	"github.com/conform/conform/launcher/internal/npm"
 	"github.com/conform/conform/launcher/internal/qaadapter"
 )
@@ -64,23 +65,31 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		return err
 	}
 	if a.Platform, a.Config = m.platform, m.config; options.Platform != "" {
-		a.Platform = options.Platform
+		dialect, err := registry.Find(options.Platform)
+		if err != nil {
+			return err
+		}
+		a.Platform = dialect.Profile().Name
 	}
-
-	var command []string
-	switch {
-	case isBuiltin && builtin != "qa":
-		return fmt.Errorf("there is no adapter %s: the only built-in one is builtin:qa", target)
-	case isBuiltin:
+	if isBuiltin {
+		if builtin != "qa" {
+			return fmt.Errorf("there is no adapter %s: the only built-in one is builtin:qa", target)
+		}
 		a.Subject = m.declaring(crashsim.InProcess(qaadapter.New))
 		return nil
-	case isNPM:
+	}
+
+	if a.scratch, err = newScratchDir(); err != nil {
+		return fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	var command []string
+	if isNPM {
 		target, a.Bridged = ".", true
 		command, err = npm.Prepare(ctx, spec, func(ctx context.Context, dir string, args ...string) error {
 			a.status("Installing " + spec)
-			return runSetUp(ctx, dir, os.Environ(), args)
+			return runSetUp(ctx, dir, a.setUpEnvironment(nil), args)
 		})
-	default:
+	} else {
 		command, err = a.build(ctx, target, m)
 	}
 	if err != nil {
@@ -90,18 +99,17 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
-	a.Subject = m.declaring(child{command: command, dir: target, env: env, platform: strings.ToLower(a.Platform)})
+	a.Subject = m.declaring(child{command: command, dir: target, env: env, platform: a.Platform})
 	return nil
 }
 
-// scratchDir is a folder that lasts until Close.
-func (a *Adapter) scratchDir() (_ string, err error) {
-	if a.scratch == "" {
-		if a.scratch, err = os.MkdirTemp("", "conform-adapter-"); err != nil {
-			return "", errors.Join(errors.New("cannot make a temporary folder"), err)
-		}
+// newScratchDir gives an absolute path, since children run in other folders.
+func newScratchDir() (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
 	}
-	return a.scratch, nil
+	return os.MkdirTemp(parent, "conform-adapter-")
 }
 
 // RefusedHosts lists the hosts outside this machine that the adapter tried to reach.

@@ -29,8 +29,10 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	// SIGPIPE is caught too, so that `conform run | head` still cleans up.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// With SIGPIPE caught, `conform run | head` still cleans up. It must not end the
+	// run, since a write to a killed adapter or a cut connection raises it too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	root := &cobra.Command{
 		Use:   "conform",

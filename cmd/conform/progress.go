@@ -5,10 +5,13 @@ import (
 	"os"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/conform/conform/reports"
 )
+
+const eraseLine = "\r\x1b[K"
 
 func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
@@ -38,11 +41,9 @@ func (p *progress) status(text string) {
 		return
 	}
 	if p.live {
-		p.clear()
 		columns, _, _ := term.GetSize(int(p.out.Fd()))
 		// A line that wraps could not be taken back.
-		text = fmt.Sprintf("%.*s", max(columns, 20)-1, text)
-		fmt.Fprint(p.out, text)
+		fmt.Fprint(p.out, eraseLine+fit(text, max(columns, 20)-1))
 	} else {
 		fmt.Fprintln(p.out, text)
 	}
@@ -57,7 +58,18 @@ func (p *progress) cases(done, found int) {
 
 func (p *progress) clear() {
 	if p.live && p.shown != "" {
-		fmt.Fprintf(p.out, "\r%*s\r", len([]rune(p.shown)), "")
+		fmt.Fprint(p.out, eraseLine)
 		p.shown = ""
 	}
+}
+
+// fit cuts text to a number of columns.
+func fit(text string, columns int) string {
+	for characters := uniseg.NewGraphemes(text); characters.Next(); {
+		if columns -= characters.Width(); columns < 0 {
+			end, _ := characters.Positions()
+			return text[:end]
+		}
+	}
+	return text
 }

@@ -69,7 +69,9 @@ func chooseDialects(names []string) (dialects []fake.Dialect, err error) {
 		if err != nil {
 			return nil, err
 		}
-		dialects = append(dialects, dialect)
+		if !slices.Contains(dialects, dialect) {
+			dialects = append(dialects, dialect)
+		}
 	}
 	return dialects, nil
 }
