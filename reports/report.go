@@ -178,5 +178,6 @@ type Event struct {
 func WriteJSON(w io.Writer, report *Report) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
 	return encoder.Encode(report)
 }

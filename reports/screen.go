@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,8 +47,10 @@ func Printable(text string) string {
 	return out.String()
 }
 
+func oneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }
+
 func (s *screen) put(look style, format string, args ...any) {
-	text := strings.ReplaceAll(Printable(fmt.Sprintf(format, args...)), "\n", `\n`)
+	text := oneLine(fmt.Sprintf(format, args...))
 	if s.color && look != plain {
 		text = "\x1b[" + string(look) + "m" + text + "\x1b[0m"
 	}
@@ -59,22 +62,48 @@ func (s *screen) line(look style, format string, args ...any) {
 	s.WriteByte('\n')
 }
 
-func (s *screen) blank() { s.WriteByte('\n') }
+// blank ends a block, unless one has just ended.
+func (s *screen) blank() {
+	if !strings.HasSuffix(s.String(), "\n\n") {
+		s.WriteByte('\n')
+	}
+}
 
 // paragraph wraps text after a label, and indents what follows as far.
 func (s *screen) paragraph(look style, label, text string) {
-	line, indent, started := label, strings.Repeat(" ", utf8.RuneCountInString(label)), false
-	for word := range strings.SplitSeq(text, " ") {
-		if started && utf8.RuneCountInString(line+word) >= width {
-			s.line(look, "%s", line)
-			line, started = indent, false
-		}
-		if started {
-			line += " "
-		}
-		line, started = line+word, true
+	for _, line := range wrap(label, text) {
+		s.line(look, "%s", line)
 	}
-	s.line(look, "%s", line)
+}
+
+// headline is a paragraph whose label alone stands out.
+func (s *screen) headline(look style, label, text string) {
+	s.put(look, "%s", label)
+	for _, line := range wrap(label+"  ", text) {
+		s.line(plain, "%s", strings.TrimPrefix(line, label))
+	}
+}
+
+func wrap(label, text string) (lines []string) {
+	words := strings.Split(oneLine(text), " ")
+	line := label + words[0]
+	for _, word := range words[1:] {
+		if utf8.RuneCountInString(line)+utf8.RuneCountInString(word) < width {
+			line += " " + word
+		} else {
+			lines, line = append(lines, line), strings.Repeat(" ", utf8.RuneCountInString(label))+word
+		}
+	}
+	return append(lines, strings.TrimRight(line, " "))
+}
+
+// sentence ends text with one full stop. Only our own first words get a capital,
+// since another may be a name.
+func sentence(text string) string {
+	if first, _, _ := strings.Cut(text, " "); slices.Contains([]string{"the", "a", "it", "no"}, first) {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
 }
 
 func count(n int, one, many string) string {

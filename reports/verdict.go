@@ -1,0 +1,104 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (s *screen) certificate(c Certificate) {
+	s.put(bold, "%s on %s", strings.TrimSpace(c.Adapter+" "+c.AdapterVersion), c.Platform)
+	s.line(dim, "  (conform %s, seed %d)", c.ConformVersion, c.Seed)
+	for i, kind := range c.Kinds {
+		reason := kind.Reason
+		if first := slices.IndexFunc(c.Kinds, func(k KindGuarantee) bool { return k.Reason == reason }); first < i {
+			reason = "as for " + c.Kinds[first].Kind
+		}
+		s.paragraph(plain, fmt.Sprintf("  %-13s %-14s ", kind.Kind, kind.Guarantee), reason)
+	}
+	for _, state := range []State{StateProven, StateBroken, StateNotTested, StateNotDeclared} {
+		var names []string
+		for _, capability := range c.Capabilities {
+			if capability.State == state && (capability.PlatformAllows || state != StateNotDeclared) {
+				names = append(names, capability.Name)
+			}
+		}
+		if len(names) > 0 {
+			s.paragraph(plain, fmt.Sprintf("  %-13s ", strings.ReplaceAll(string(state), "-", " ")), strings.Join(names, ", "))
+		}
+	}
+	s.blank()
+}
+
+func (s *screen) totals(stats Stats, summary Summary) {
+	if stats.HeldMs > 0 {
+		s.paragraph(dim, "", fmt.Sprintf("An answer was held back for up to %s; a client that waits longer was not seen to give up.",
+			time.Duration(stats.HeldMs)*time.Millisecond))
+	}
+	if stats.PassedOnlyAlone > 0 {
+		s.paragraph(yellow, "", count(stats.PassedOnlyAlone, "case", "cases")+
+			" went wrong beside other accounts, and passed alone. The adapter may share state between accounts.")
+	}
+	text := fmt.Sprintf("%s in %.1fs", count(stats.Cases, "case", "cases"), float64(stats.DurationMs)/1000)
+	if stats.Crashes > 0 {
+		text += fmt.Sprintf(", with %s in %s", count(stats.Crashes, "crash", "crashes"), count(stats.Kills, "kill", "kills"))
+	}
+	s.line(plain, "%s", text)
+	text = fmt.Sprintf("%d passed", summary.Passed)
+	also := func(n int, status string) {
+		if n > 0 {
+			text += fmt.Sprintf(", %d %s", n, status)
+		}
+	}
+	also(summary.Failed, "failed")
+	also(summary.Known, "known to fail")
+	also(summary.Inconclusive, "inconclusive")
+	// Those that were skipped are not among the cases that ran.
+	if summary.Skipped > 0 {
+		text += fmt.Sprintf("; %d more skipped", summary.Skipped)
+	}
+	s.paragraph(plain, "", text)
+}
+
+func (s *screen) verdict(r *Report) {
+	switch {
+	case r.Verdict == Broken:
+		s.headline(red, "BROKEN", strings.Join(brokenRules(r), ", "))
+	case r.Verdict != Certified:
+		s.headline(yellow, "NO VERDICT", whyUndecided(r))
+	case r.Certificate.Partial:
+		s.headline(green, "PASSED", "a partial run, so no certificate for the whole catalogue")
+	default:
+		s.headline(green, "CERTIFIED", string(r.Certificate.Guarantee)+" for text")
+	}
+}
+
+func whyUndecided(r *Report) string {
+	switch {
+	case r.Stats.Cases > 0:
+		return count(r.Summary.Inconclusive, "case was", "cases were") + " inconclusive"
+	case len(r.Cases) > 0:
+		return fmt.Sprintf("no case ran: %s skipped, such as %s, since %s", count(r.Summary.Skipped, "was", "were"), r.Cases[0].ID, r.Cases[0].Reason)
+	default:
+		return "no case ran: check --focus against the ids in a whole run's --report"
+	}
+}
+
+// brokenRules lists the rules that led a failure, and then those that followed one.
+func brokenRules(r *Report) (rules []string) {
+	note := func(rule string) {
+		if !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	for _, failure := range r.Failures {
+		note(failure.Rule)
+	}
+	for _, c := range r.Cases {
+		for _, violation := range c.Violations {
+			note(violation.Rule)
+		}
+	}
+	return rules
+}
