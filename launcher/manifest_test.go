@@ -98,6 +98,8 @@ var _ = Describe("A manifest", func() {
 		Entry("a variable that is given twice", "env:\n  A: 1\n  A: 2", 3, "env: A is already given on line 2"),
 		Entry("a setting that is given twice", "config:\n  a:\n    b: 1\n    b: 2", 4, "config: b is already given on line 3"),
 		Entry("an indenting tab", "command:\n\t- a", 2, "YAML allows no tab here"),
+		Entry("a no-break space after a colon", "build: [a]\nplatform:\u00a0qa\ncommand: [a]", 2, "this line has a no-break space"),
+		Entry("an indent of no-break spaces", "config:\n\u00a0\u00a0a: 1", 2, "this line has a no-break space"),
 		Entry("broken YAML", "platform: qa\ncommand: [a", 2, "not valid YAML"),
 		Entry("a list in place of the map", "- a", 1, "a manifest is one map"),
 		Entry("a second document", "platform: qa\n---\ncommand: [a]", 3, "a manifest is one map"),

@@ -84,6 +84,10 @@ func checkTokens(tokens token.Tokens) *mistake {
 			indent(tokens[max(0, i-1)])
 		case token.AliasType, token.AnchorType, token.TagType, token.MappingKeyType:
 			return mistakeAt(t, "YAML aliases, anchors, tags and ? keys are not read: write the value out, or quote one that begins with %.1s", t.Value)
+		case token.StringType:
+			if strings.Contains(t.Value, ":\u00a0") || strings.HasPrefix(t.Value, "\u00a0") || strings.HasPrefix(t.Value, "-\u00a0") {
+				return mistakeAt(t, "this line has a no-break space, which YAML reads as a letter: type a plain space")
+			}
 		case token.InvalidType:
 			if strings.Contains(t.Error, "\t") || strings.Contains(t.Error, "tab character") {
 				return mistakeAt(t, "YAML allows no tab here: indent with spaces")
