@@ -16,7 +16,7 @@ import (
 type observation struct {
 	rules.Verdict
 	alone, stalled bool
-	crashes        int
+	kills          []int64
 	held           time.Duration
 	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
@@ -25,13 +25,13 @@ type observation struct {
 }
 
 func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation {
-	o := observation{Verdict: verdict, alone: h.Alone, stalled: h.Ending == crashsim.Stalled, crashes: h.Crashes, exercised: exercised(h)}
+	o := observation{Verdict: verdict, alone: h.Alone, stalled: h.Ending == crashsim.Stalled, kills: h.Kills, exercised: exercised(h)}
 	for _, fault := range h.Plan.Faults {
 		if fault.Kind == fake.Hang {
 			o.held = fault.Wait
 		}
 	}
-	if h.Ending != crashsim.Settled {
+	if h.Ending != crashsim.Settled || verdict.Inconclusive != "" {
 		o.log = h.Log
 	}
 	var evidence []int

@@ -13,14 +13,17 @@ func (s *session) report() *reports.Report {
 	report := &reports.Report{
 		SchemaVersion: reports.SchemaVersion,
 		Certificate:   s.certificate(),
-		Stats:         reports.Stats{Kills: s.runner.Kills()},
 		Failures:      s.failures(simplestFirst),
 		Warnings:      s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Warnings }),
 		Undecided:     s.undecided(simplestFirst),
 		Cases:         []reports.Case{},
 	}
 	slices.SortFunc(s.results, func(a, b *result) int { return scenarios.InOrder(a.Case, b.Case) })
+	kills := map[int64]bool{}
 	for _, r := range s.results {
+		for _, kill := range r.kills {
+			kills[kill] = true
+		}
 		c := r.describe()
 		if s.replay {
 			c.Timeline = r.timeline
@@ -28,6 +31,7 @@ func (s *session) report() *reports.Report {
 		report.Cases = append(report.Cases, c)
 		r.count(c.Status, report)
 	}
+	report.Stats.Kills = len(kills)
 	switch summary := report.Summary; {
 	case summary.Failed > 0:
 		report.Verdict = reports.Broken
@@ -71,7 +75,7 @@ func (r *result) count(status reports.Status, report *reports.Report) {
 		}
 	}
 	stats.Cases++
-	stats.Crashes += r.crashes
+	stats.Crashes += len(r.kills)
 	stats.HeldMs = max(stats.HeldMs, r.held.Milliseconds())
 }
 
@@ -131,6 +135,7 @@ func (s *session) undecided(simplestFirst []*result) []reports.Finding {
 			findings[i].Count++
 		} else {
 			findings = append(findings, s.finding(r, reports.Violation{Message: r.Inconclusive}))
+			findings[len(findings)-1].Log = r.log
 		}
 	}
 	return findings

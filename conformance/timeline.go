@@ -104,7 +104,7 @@ func describeAnswer(c *crashsim.Call) string {
 	case c.Err != nil:
 		text = fmt.Sprintf("fails: %.70q", c.Err.Error())
 	case c.Op == crashsim.OpRender:
-		text = fmt.Sprintf("gives %d units", c.Units)
+		text = fmt.Sprintf("answers, units: %d", c.Units)
 	default:
 		text = "answers " + cmp.Or(string(c.Finding), "ok")
 	}

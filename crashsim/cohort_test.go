@@ -14,6 +14,14 @@ import (
 	"github.com/conform/conform/lifecycle"
 )
 
+func countKills(histories []*crashsim.History) int {
+	kills := map[int64]bool{}
+	for _, h := range histories {
+		kills[h.Kills[0]] = true
+	}
+	return len(kills)
+}
+
 var _ = Describe("cohorts", func() {
 	It("end many cases with one kill", func() {
 		// No send goes out until all have been submitted, so the cohort does not depend on timing.
@@ -29,10 +37,12 @@ var _ = Describe("cohorts", func() {
 		}
 		close(submitted)
 		Expect(runner.Wait()).To(Succeed())
+		var all []*crashsim.History
 		for range cap(histories) {
-			Expect(<-histories).To(And(beDeliveredOnce(), HaveField("Crashes", 1)))
+			all = append(all, <-histories)
 		}
-		Expect(runner.Kills()).To(BeNumerically("<", 50))
+		Expect(all).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
+		Expect(countKills(all)).To(BeNumerically("<", 50))
 	})
 
 	It("give a plan that asks for it an instance of its own, in each life", func() {
@@ -48,9 +58,9 @@ var _ = Describe("cohorts", func() {
 		}}
 		plan := saying("hello", afterPost)
 		plan.Alone = true
-		runner := start(channel, 0)
-		Expect(runAll(runner, times(10, plan)...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Alone", true))))
-		Expect(runner.Kills()).To(Equal(10))
+		histories := runAll(start(channel, 0), times(10, plan)...)
+		Expect(histories).To(HaveEach(And(beDeliveredOnce(), HaveField("Alone", true))))
+		Expect(countKills(histories)).To(Equal(10))
 		Expect(shared.Load()).To(BeFalse())
 	})
 
@@ -77,6 +87,6 @@ var _ = Describe("cohorts", func() {
 				return send(ctx, r)
 			})()
 		}}
-		Expect(runAll(start(channel, 0), times(30, saying("hello", afterPost))...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Crashes", 1))))
+		Expect(runAll(start(channel, 0), times(30, saying("hello", afterPost))...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
 	})
 })

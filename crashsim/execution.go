@@ -116,7 +116,7 @@ func (x *execution) makeRoom() {
 }
 
 // recover undoes what a crash undoes. The process is gone, and its connections cut.
-func (x *execution) recover() {
+func (x *execution) recover(kill int64) {
 	x.process.release(x)
 	x.store.Crash()
 	x.stage.world.Thaw()
@@ -124,7 +124,7 @@ func (x *execution) recover() {
 	crash := x.crashed
 	x.crashed = Crash{}
 	x.lives++
-	x.history.Crashes++
+	x.history.Kills = append(x.history.Kills, kill)
 	x.mu.Unlock()
 
 	if crash.At.Op == "" {

@@ -34,7 +34,7 @@ var _ = Describe("a run of a plan", func() {
 		for _, passage := range runAll(runner, saying("hello"))[0].Passed {
 			plans = append(plans, saying("hello", crashsim.Crash{At: passage.Point}), saying("hello", crashsim.Crash{At: passage.Point, After: true}))
 		}
-		Expect(runAll(runner, plans...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Crashes", 1))))
+		Expect(runAll(runner, plans...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
 	})
 
 	DescribeTable("leaves a request that a crash meets unanswered",
@@ -56,7 +56,7 @@ var _ = Describe("a run of a plan", func() {
 	It("crashes again during recovery", func() {
 		replay := crashsim.Point{Life: 1, Op: crashsim.OpSend, Attempt: 2, Request: fake.Post, Nth: 1}
 		h := runOne(qatest.Channel{Delivery: withKeys}, saying("hello", afterPost, crashsim.Crash{At: replay, After: true}))
-		Expect(h).To(And(beDeliveredOnce(), HaveField("Crashes", 2)))
+		Expect(h).To(And(beDeliveredOnce(), HaveField("Kills", HaveLen(2))))
 	})
 
 	It("opens the account again with the same address, token and state", func() {

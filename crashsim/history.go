@@ -25,8 +25,9 @@ type History struct {
 	Notes []Note
 	// Passed lists the points that the run came to, in order.
 	Passed []Passage
-	// Crashes counts the plan's crashes and restarts that happened.
-	Crashes int
+	// Kills numbers the kill behind each crash or restart that happened. The cases of
+	// a cohort share one.
+	Kills []int64
 
 	// Secrets are the credentials that the adapter was given. Leaks holds the log
 	// lines that show one.

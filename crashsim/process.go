@@ -25,7 +25,7 @@ type StartError struct {
 
 func (e *StartError) Error() string {
 	if len(e.Log) == 0 {
-		return e.Cause.Error() + "\nIt logged nothing."
+		return e.Cause.Error()
 	}
 	return e.Cause.Error() + "\nIts last log lines:\n  " + strings.Join(e.Log, "\n  ")
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -67,7 +68,11 @@ type Runner struct {
 // the adapter's is a *StartError. Close the runner to end all that it started.
 func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, err error) {
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
-	if options.Dir, err = os.MkdirTemp(options.Dir, "conform-cases-"); err != nil {
+	// The adapter runs in another folder, so the paths that it is given must be absolute.
+	if options.Dir, err = filepath.Abs(cmp.Or(options.Dir, os.TempDir())); err == nil {
+		options.Dir, err = os.MkdirTemp(options.Dir, "conform-cases-")
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	r := &Runner{subject: subject, options: options, starting: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: make(chan struct{}, 1)}
@@ -109,9 +114,6 @@ func (r *Runner) Adapter() lifecycle.Description { return r.adapter }
 
 // Profile is that of the platform that the subject is run against.
 func (r *Runner) Profile() *fake.Profile { return r.dialect.Profile() }
-
-// Kills counts the kills that have ended one or more cases' lives.
-func (r *Runner) Kills() int { return int(r.kills.Load()) }
 
 // Hurry shortens the watchdog, for an adapter that is known to hang.
 func (r *Runner) Hurry() { r.hurried.Store(true) }

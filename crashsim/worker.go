@@ -159,11 +159,9 @@ func (w *worker) kill() {
 	_ = w.process.kill()
 	w.server.CutConnections()
 	w.process.awaitCalls()
-	if len(w.frozen) > 0 {
-		w.runner.kills.Add(1)
-	}
+	kill := w.runner.kills.Add(1)
 	for _, x := range w.frozen {
-		x.recover()
+		x.recover(kill)
 	}
 	w.recovering = append(w.recovering, w.frozen...)
 	w.process, w.frozen, w.busy, w.spent, w.exit = nil, nil, 0, false, nil

@@ -19,7 +19,7 @@ var noLoss = &Rule{
 			if missing := q.missing(s); s.whole() && len(missing) > 0 {
 				q.reportMissing(s, missing)
 			}
-			if s.Intent.Parked && q.Crashes > 0 {
+			if s.Intent.Parked && len(q.Kills) > 0 {
 				continue
 			}
 			givenUp := s.givenUp()

@@ -24,7 +24,7 @@ var receiptComplete = &Rule{
 			parts := s.parts()
 			named := filter(s.posts, func(p *post) bool { return p.amongParts(parts) })
 			for _, p := range s.posts {
-				told := p.request.Acknowledged() && p.call != nil && !p.call.Lost && q.Crashes == 0
+				told := p.request.Acknowledged() && p.call != nil && !p.call.Lost && len(q.Kills) == 0
 				// The adapter cannot know the id of a copy whose answer was lost.
 				if p.IDWithheld || slices.Contains(named, p) || !told && (!s.sent() || slices.ContainsFunc(named, p.sameContent)) {
 					continue

@@ -116,7 +116,7 @@ func flaw(h *crashsim.History) string {
 				h.Profile.Title, request.Endpoint)
 		}
 	}
-	if h.Ending == crashsim.Aborted || h.Ending == crashsim.CannotOpen && h.Crashes == 0 {
+	if h.Ending == crashsim.Aborted || h.Ending == crashsim.CannotOpen && len(h.Kills) == 0 {
 		return h.Reason
 	}
 	return ""

@@ -76,7 +76,7 @@ func (s *send) refusedForms() (forms fake.Form) {
 // lostAnswers counts the times at which the sender could not know whether a post landed.
 func (q *inquiry) lostAnswers(s *send) int {
 	unknown := filter(s.requests(), func(r *fake.Request) bool { return r.Effect == fake.Post && classOf(r) == fake.Transient })
-	return len(unknown) + len(q.Plan.Crashes) - min(len(q.Unfired), len(q.Plan.Crashes))
+	return len(unknown) + min(len(q.Kills), len(q.Plan.Crashes))
 }
 
 // copiesAllowed is how many duplicates the adapter's declared trade-off covers.
