@@ -42,6 +42,7 @@ var proofs = []proof{
 	{scenarios.RetryAfter, []string{"failure.retry-after"}, false},
 	{scenarios.Fallback, []string{"fallback."}, false},
 	{scenarios.Hooks, []string{"protocol.valid"}, false},
+	{scenarios.Origin, nil, false},
 }
 
 func (s *session) capabilities() (capabilities []reports.Capability) {

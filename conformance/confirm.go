@@ -49,6 +49,14 @@ func (s *session) confirm() bool {
 	var alone, doubted []*result
 	met := map[cause]bool{}
 	for _, r := range s.inOrder() {
+		if r.stalled && r.confirmed() {
+			// Any hang will do to show the others, and each takes long to confirm.
+			for _, c := range r.causes() {
+				met[c] = true
+			}
+		}
+	}
+	for _, r := range s.inOrder() {
 		trials, causes := len(s.trials), r.causes()
 		for _, c := range causes {
 			if !met[c] && !s.refuted[c] && !r.confirmed() {

@@ -9,7 +9,11 @@ import (
 )
 
 func (s *session) report() *reports.Report {
+	// A finding is shown by a case that is known to fail alone.
 	simplestFirst := s.inOrder()
+	unconfirmed := func(r *result) bool { return len(r.Violations) > 0 && !r.confirmed() }
+	simplestFirst = slices.Concat(slices.DeleteFunc(slices.Clone(simplestFirst), unconfirmed),
+		slices.DeleteFunc(simplestFirst, func(r *result) bool { return !unconfirmed(r) }))
 	report := &reports.Report{
 		SchemaVersion: reports.SchemaVersion,
 		Certificate:   s.certificate(),
@@ -100,9 +104,10 @@ func (s *session) failures(simplestFirst []*result) []reports.Finding {
 	return s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Violations[:min(1, len(r.Violations))] })
 }
 
-// findings groups violations by cause, in the order of the rules.
+// findings groups violations by cause, in the order of the catalogue: what goes wrong
+// with the plainest message comes first.
 func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Violation) []reports.Finding {
-	findings, positions := []reports.Finding{}, map[cause]int{}
+	findings, positions, cases := []reports.Finding{}, map[cause]int{}, map[string]scenarios.Case{}
 	for _, r := range simplestFirst {
 		violations := of(r)
 		for _, v := range violations {
@@ -110,7 +115,7 @@ func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Vio
 				findings[i].Count++
 				continue
 			}
-			positions[causeOf(v)] = len(findings)
+			positions[causeOf(v)], cases[r.Plan.ID] = len(findings), r.Case
 			finding := s.finding(r, describe(v))
 			finding.Promise, finding.Fix = v.Rule.Promise, v.Rule.Fix
 			if !v.Warning {
@@ -119,9 +124,7 @@ func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Vio
 			findings = append(findings, finding)
 		}
 	}
-	order := rules.All()
-	rank := func(f reports.Finding) int { return slices.Index(order, rules.Find(f.Rule)) }
-	slices.SortStableFunc(findings, func(a, b reports.Finding) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(findings, func(a, b reports.Finding) int { return scenarios.InOrder(cases[a.Case], cases[b.Case]) })
 	return findings
 }
 

@@ -68,7 +68,7 @@ var _ = Describe("Run", func() {
 		Expect(report.Warnings).To(BeEmpty())
 		Expect(report.Verdict).To(Equal(reports.Certified))
 		Expect(report.Certificate.Kinds).To(And(HaveLen(4), HaveEach(HaveField("Guarantee", reports.ExactlyOnce))))
-		Expect(report.Certificate.Capabilities).To(HaveEach(HaveField("State", reports.StateProven)))
+		Expect(report.Certificate.Capabilities).To(HaveEach(Or(HaveField("State", reports.StateProven), HaveField("Name", "origin"))))
 		Expect(report.Certificate.Partial).To(BeFalse())
 		Expect(outcomes(report)).To(HaveLen(report.Summary.Passed))
 		Expect(report.Cases).To(HaveEach(HaveField("ID", MatchRegexp(`^[\w@+./-]{1,120}$`))))
@@ -166,6 +166,22 @@ var _ = Describe("Run", func() {
 		}}
 		report := run(channel.Subject(), conformance.Options{Focus: quick, Patience: strayPatience})
 		Expect(report.Failures).To(ConsistOf(And(HaveField("Rule", "routing.target"), HaveField("Case", HavePrefix("two-accounts/")))))
+	})
+
+	It("fails an adapter whose accounts get mixed up only when they send at the same time", func() {
+		channel := qatest.Channel{Start: func() qatest.Open {
+			var current atomic.Pointer[qatest.Send]
+			return func(_ *lifecycle.Account, send qatest.Send) (qatest.Send, func(), error) {
+				return func(ctx context.Context, r lifecycle.SendRequest) (parts, error) {
+					if r.Unit.Index == 0 {
+						current.Store(&send)
+					}
+					return (*current.Load())(ctx, r)
+				}, nil, nil
+			}
+		}}
+		report := run(channel.Subject(), conformance.Options{Focus: regexp.MustCompile("^crowd/")})
+		Expect(report.Failures).To(ConsistOf(And(HaveField("Case", "crowd/several/direct/at-once"), HaveField("Cause", ContainSubstring("share state")))))
 	})
 
 	It("refuses a platform that is not the adapter's", func() {

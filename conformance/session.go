@@ -32,7 +32,7 @@ type session struct {
 type result struct {
 	scenarios.Case
 	observation
-	// runs counts the times that it ran. mishap is what last went wrong in one of them.
+	// runs counts the times that it ran. mishap is the last rule that it broke.
 	runs   int
 	mishap string
 	// withheld holds the cases made from a run that went wrong, until that is confirmed.
@@ -69,7 +69,7 @@ func (s *session) submit(cases []scenarios.Case) {
 			}
 		} else if c.Missing == nil && s.follows(c) {
 			// A replay must find the points that its own, fresh process will pass.
-			s.runner.Submit(planFor(c, s.replay), func(h *crashsim.History) { s.submit(c.Next(h)) })
+			s.runner.Submit(planFor(c, s.replay), func(h *crashsim.History) { s.submit(c.Next(h, len(s.judge(h).Violations) == 0)) })
 		}
 	}
 }
@@ -85,10 +85,10 @@ func (s *session) start(r *result, alone bool) {
 }
 
 func (s *session) take(r *result, h *crashsim.History) {
-	seen := observe(h, rules.Judge(h, rules.Terms{Bridged: s.Bridged}), s.replay)
+	seen := s.judge(h)
 	var next []scenarios.Case
 	if s.follows(r.Case) && seen.Inconclusive == "" {
-		next = r.Next(h)
+		next = r.Next(h, len(seen.Violations) == 0)
 	}
 
 	s.mu.Lock()
@@ -97,7 +97,7 @@ func (s *session) take(r *result, h *crashsim.History) {
 		s.done++
 	}
 	if len(r.causes()) > 0 {
-		r.mishap, r.withheld, next = seen.Inconclusive, next, nil
+		r.withheld, next = next, nil
 	}
 	if len(seen.Violations) > 0 {
 		r.mishap = seen.Violations[0].Rule.ID + ": " + seen.Violations[0].Message
@@ -116,6 +116,18 @@ func (s *session) take(r *result, h *crashsim.History) {
 		s.runner.Hurry()
 	}
 	s.submit(next)
+}
+
+// judge speaks of a crowd by the first of its histories that went wrong.
+func (s *session) judge(h *crashsim.History) observation {
+	terms := rules.Terms{Bridged: s.Bridged}
+	verdict := rules.Judge(h, terms)
+	for _, other := range h.Crowd {
+		if len(verdict.Violations) == 0 {
+			h, verdict = other, rules.Judge(other, terms)
+		}
+	}
+	return observe(h, verdict, s.replay)
 }
 
 // release gives the cases that were withheld. No case is running.

@@ -117,7 +117,7 @@ func describeAnswer(c *crashsim.Call) string {
 func describeParts(parts []lifecycle.Part) string {
 	var ids []string
 	for _, part := range parts[:min(len(parts), 3)] {
-		ids = append(ids, cmp.Or(shortID(part.PlatformMessageID), "a part with no id"))
+		ids = append(ids, cmp.Or(shortID(part.PlatformMessageID), "(no id)"))
 	}
 	if len(parts) > len(ids) {
 		ids = append(ids, fmt.Sprintf("%d more", len(parts)-len(ids)))
@@ -137,7 +137,8 @@ var wireEndings = map[fake.FaultKind]string{
 	fake.CloseBefore: "closes the connection", fake.CloseAfter: "closes the connection",
 	fake.ResetBefore: "resets the connection", fake.ResetAfter: "resets the connection",
 	fake.ServerErrorBefore: "answers with a server error", fake.ServerErrorAfter: "answers with a server error",
-	fake.ProxyBefore: "a proxy answers 502", fake.ProxyAfter: "a proxy answers 502", fake.Portal: "a proxy answers 200, with a page",
+	fake.ProxyBefore: "a proxy answers 502", fake.ProxyAfter: "a proxy answers 502", fake.ProxyTimeout: "a proxy answers 504",
+	fake.Portal:  "a proxy answers 200, with a page",
 	fake.CutBody: "cuts the answer short", fake.Hang: "holds the answer back",
 	fake.FreezeBefore: "never answers", fake.FreezeAfter: "never answers",
 }

@@ -26,11 +26,10 @@ func (h halt) Error() string { return h.reason }
 // execution is one run of a plan. It lives one life at a time, each on the
 // process that its worker gives it.
 type execution struct {
-	job     job
-	plan    *Plan
-	options *Options
-	stage   *stage
-	store   *memstore.Store
+	job   job
+	plan  *Plan
+	stage *stage
+	store *memstore.Store
 	// step is the step under way. It is kept across a crash, as a gateway's
 	// caller would ask again.
 	step int
@@ -53,9 +52,9 @@ type execution struct {
 }
 
 func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
-	stage, err := newStage(server, j.plan, &r.options)
+	stage, err := newStage(server, j.plan, r)
 	x := &execution{
-		job: j, plan: j.plan, options: &r.options, stage: stage, store: memstore.New(),
+		job: j, plan: j.plan, stage: stage, store: memstore.New(),
 		since:   map[string]lifecycle.Millis{},
 		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
 		tracker: newTracker(j.plan),

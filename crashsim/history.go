@@ -14,6 +14,8 @@ type History struct {
 	Profile *fake.Profile
 	// Alone says that the adapter's process served no other case.
 	Alone bool
+	// Crowd holds the histories of the plan's copies.
+	Crowd []*History
 	// Start is on the world's clock, which is real until it skips. Ended is real time.
 	Start, Ended time.Time
 

@@ -20,6 +20,9 @@ type Plan struct {
 	WithoutKeys bool
 	// Alone asks for a process that serves no other case.
 	Alone bool
+	// Crowd is how many copies of the plan run beside it, each with accounts of its
+	// own, in a process that serves nothing else. Such a plan has no crashes.
+	Crowd int
 }
 
 // Step is one thing that the gateway does. The next waits until it has settled.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 )
 
 // Op is an adapter call, by its name in the protocol, or a write to the store.
@@ -22,6 +23,9 @@ const (
 	OpAfterSendSuccess Op = "afterSendSuccess"
 	OpAfterCommit      Op = "afterCommit"
 )
+
+// OpMarkSending is the write that comes just before each send.
+const OpMarkSending = Op("mark-" + lifecycle.StatusSending)
 
 // Place says which piece of work something belongs to.
 type Place struct {

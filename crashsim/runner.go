@@ -48,6 +48,7 @@ type Runner struct {
 	options Options
 	adapter lifecycle.Description
 	dialect fake.Dialect
+	shelf   shelf
 
 	ctx                     context.Context
 	stop                    context.CancelCauseFunc
@@ -76,6 +77,7 @@ func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, er
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	r := &Runner{subject: subject, options: options, starting: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: make(chan struct{}, 1)}
+	r.shelf.root = options.Dir
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	if err := r.meet(); err != nil {
 		r.Close()
@@ -137,7 +139,7 @@ func (r *Runner) patience() time.Duration {
 func (r *Runner) Submit(plan *Plan, done func(*History)) {
 	r.pending.Add(1)
 	switch j := (job{plan: plan, done: done}); {
-	case plan.Alone:
+	case plan.Alone || plan.Crowd > 0:
 		r.enqueue(r.alone, j)
 	case plan.restarts():
 		r.enqueue(r.crashing, j)
@@ -184,10 +186,15 @@ func (r *Runner) requeue(l *lane, j job, died bool) {
 	r.enqueue(l, j)
 }
 
-func (r *Runner) deliver(x *execution, cause error) {
+// deliver ends a job, given the end of its case and those of any copies.
+func (r *Runner) deliver(end lifeEnd, copies ...lifeEnd) {
 	r.workers.Go(func() {
-		if history := x.finish(cause); r.ctx.Err() == nil {
-			x.job.done(history)
+		history := end.x.finish(end.cause)
+		for _, other := range copies {
+			history.Crowd = append(history.Crowd, other.x.finish(other.cause))
+		}
+		if r.ctx.Err() == nil {
+			end.x.job.done(history)
 		}
 		if r.pending.Add(-1) == 0 {
 			select {

@@ -1,8 +1,6 @@
 package crashsim
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,23 +19,22 @@ const (
 
 var stages atomic.Int64
 
-// stage is the setting of one case: its world, its accounts and its files. All
+// stage is the setting of one case: its world and its accounts. All
 // of it survives a crash.
 type stage struct {
 	name     string
-	root     string
+	shelf    *shelf
 	world    *fake.World
 	bots     []*fake.Account
 	accounts []lifecycle.Account
 	chats    map[fake.ChatKind]string
 	thread   string
-	folders  []string
 }
 
-func newStage(server *fake.Server, plan *Plan, options *Options) (*stage, error) {
+func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 	s := &stage{
 		name:  "c" + strconv.FormatInt(stages.Add(1), 10),
-		root:  options.Dir,
+		shelf: &r.shelf,
 		world: server.NewWorld(),
 		chats: map[fake.ChatKind]string{},
 	}
@@ -48,28 +45,22 @@ func newStage(server *fake.Server, plan *Plan, options *Options) (*stage, error)
 	}
 	for i := range plan.accounts() {
 		id := s.name + "a" + strconv.Itoa(i+1)
-		stateDir, err := s.makeFolder(id)
-		if err != nil {
+		stateDir := filepath.Join(r.options.Dir, id)
+		if err := os.Mkdir(stateDir, 0o700); err != nil {
 			return s, err
 		}
 		bot := s.world.AddAccount()
 		s.bots = append(s.bots, bot)
-		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Config: options.Config})
+		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Config: r.options.Config})
 	}
 	return s, nil
 }
 
-func (s *stage) makeFolder(name string) (string, error) {
-	folder := filepath.Join(s.root, name)
-	s.folders = append(s.folders, folder)
-	return folder, os.Mkdir(folder, 0o700)
-}
-
 func (s *stage) close() {
 	s.world.Close()
-	for _, folder := range s.folders {
+	for _, account := range s.accounts {
 		// The runner's folder is removed whole in the end.
-		_ = os.RemoveAll(folder)
+		_ = os.RemoveAll(account.StateDir)
 	}
 }
 
@@ -86,8 +77,8 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 	}
 	s.chatter(message.Target, step.Backlog)
 	message.Relation = s.relation(step.Route, message.Target)
-	for i, payload := range step.Payloads {
-		attachments, err := s.attachments(fmt.Sprint(message.ID, "p", i+1), payload.Files)
+	for _, payload := range step.Payloads {
+		attachments, err := s.attachments(payload.Files)
 		if err != nil {
 			return message, err
 		}
@@ -146,20 +137,15 @@ func (s *stage) chatter(target lifecycle.Target, count int) {
 	}
 }
 
-func (s *stage) attachments(name string, files []File) (attachments []lifecycle.Attachment, err error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	folder, err := s.makeFolder(name)
+func (s *stage) attachments(files []File) (attachments []lifecycle.Attachment, err error) {
 	for _, file := range files {
 		attachment := lifecycle.Attachment{Kind: file.Kind, Name: file.Name, MimeType: file.MimeType}
 		if file.Remote {
 			attachment.URL = s.world.Host(file.File)
-		} else {
-			attachment.Path = filepath.Join(folder, file.Name)
-			err = errors.Join(err, os.WriteFile(attachment.Path, file.Data, 0o600))
+		} else if attachment.Path, err = s.shelf.path(file.File); err != nil {
+			return nil, err
 		}
 		attachments = append(attachments, attachment)
 	}
-	return attachments, err
+	return attachments, nil
 }

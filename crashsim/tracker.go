@@ -214,16 +214,6 @@ func (x *execution) troubleAt(point Point) fake.Fault {
 	return fake.Fault{}
 }
 
-// activity tells the watchdog when the case last moved, and what it waits for.
-func (x *execution) activity() (at time.Time, op Op, troubled bool) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.current.open == nil {
-		return time.Now(), "", false
-	}
-	return x.progressAt, x.current.open.Op, x.current.troubled
-}
-
 func (x *execution) unfired() (names []string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()

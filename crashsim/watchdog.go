@@ -9,31 +9,50 @@ import (
 // to be in the way of the others.
 const crowdedAfter = time.Second
 
-// watch looks for a cohort that has stopped moving. While any case in the process
-// moves, the others may only be waiting their turn.
+// watch looks for cases that have stopped moving. While any case in the process
+// moves, one that has met no fault may only be waiting its turn.
 func (w *worker) watch() {
+	patience := w.runner.patience()
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {
-		at, _, troubled := x.activity()
+		at, troubled := x.activity()
 		if at.After(movedAt) {
 			movedAt = at
+		}
+		if troubled && time.Since(at) > patience {
+			x.stall(patience)
 		}
 		holders -= x.plan.accounts()
 		blocked = blocked || !troubled
 	}
-	quiet := time.Since(movedAt)
-	switch {
-	case len(w.active) == 0:
-	case holders > 0 && (blocked && quiet > w.lane.crowdedAfter() || quiet > w.runner.patience()):
+	switch quiet := time.Since(movedAt); {
+	case blocked && holders > 0 && quiet > min(w.lane.crowdedAfter(), patience):
 		w.lane.shrink(w.busy, holders)
 		w.spent = true
 		for x := range w.active {
 			x.interrupt(errEvicted)
 		}
-	case quiet > w.runner.patience():
+	case quiet > patience:
 		for x := range w.active {
-			_, op, _ := x.activity()
-			x.interrupt(halt{Stalled, fmt.Sprintf("%s did not return in %s", op, w.runner.patience())})
+			x.stall(patience)
 		}
+	}
+}
+
+// activity says when the case last moved, and whether its open call has met a fault.
+func (x *execution) activity() (at time.Time, troubled bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.current.open == nil {
+		return time.Now(), false
+	}
+	return x.progressAt, x.current.troubled
+}
+
+func (x *execution) stall(patience time.Duration) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.current.open != nil {
+		x.endLife(halt{Stalled, fmt.Sprintf("%s did not return in %s", x.current.open.Op, patience)})
 	}
 }

@@ -39,6 +39,8 @@ type worker struct {
 	active     map[*execution]bool
 	frozen     []*execution
 	recovering []*execution
+	// done holds the copies in a crowd that wait for the rest.
+	done []lifeEnd
 	// busy counts the accounts of active cases, and of frozen ones with an open call.
 	busy    int
 	movedAt time.Time
@@ -88,39 +90,47 @@ func (w *worker) hasRoom() bool {
 }
 
 // admit starts cases while there is room: those that recover first.
-func (w *worker) admit(ctx context.Context) error {
+func (w *worker) admit(ctx context.Context) (err error) {
 	for w.hasRoom() && ctx.Err() == nil {
-		var x *execution
+		var cases []*execution
 		if len(w.recovering) > 0 {
-			x, w.recovering = w.recovering[0], w.recovering[1:]
-		} else if j, ok := w.lane.take(w.busy); !ok {
+			cases, w.recovering = w.recovering[:1:1], w.recovering[1:]
+		} else if j, ok := w.lane.take(w.busy); ok {
+			cases = w.prepare(j)
+		} else {
 			return nil
-		} else if x = w.prepare(j); x == nil {
-			continue
 		}
 		if w.process == nil {
-			var err error
 			if w.process, err = w.runner.startProcess(ctx); err != nil {
-				x.stage.close()
+				w.recovering = append(w.recovering, cases...)
 				return err
 			}
 		}
-		w.active[x] = true
-		w.busy += x.plan.accounts()
-		x.enter(ctx, w.process)
-		go func() { w.ended <- lifeEnd{x, x.live()} }()
+		for _, x := range cases {
+			w.active[x] = true
+			w.busy += x.plan.accounts()
+			x.enter(ctx, w.process)
+			go func() { w.ended <- lifeEnd{x, x.live()} }()
+		}
 	}
 	return nil
 }
 
-func (w *worker) prepare(j job) *execution {
-	x, err := newExecution(j, w.server, w.runner)
-	x.history.Alone = w.lane.alone
-	if err != nil {
-		w.runner.deliver(x, fmt.Errorf("cannot set up the case: %w", err))
-		return nil
+// prepare sets the stage for a job's case and its copies. If it cannot, it ends the job.
+func (w *worker) prepare(j job) (cases []*execution) {
+	for range 1 + j.plan.Crowd {
+		x, err := newExecution(j, w.server, w.runner)
+		x.history.Alone = w.lane.alone
+		if err != nil {
+			for _, prepared := range cases {
+				prepared.stage.close()
+			}
+			w.runner.deliver(lifeEnd{x, fmt.Errorf("cannot set up the case: %w", err)})
+			return nil
+		}
+		cases = append(cases, x)
 	}
-	return x
+	return cases
 }
 
 // settle deals with a case whose life has ended.
@@ -143,11 +153,15 @@ func (w *worker) settle(end lifeEnd) {
 		x.finish(end.cause)
 		w.runner.requeue(w.lane, x.job, w.exit != nil)
 	case w.lane.alone:
-		// Once the process is gone, nothing that it logged is still on its way.
-		w.kill()
-		w.runner.deliver(x, end.cause)
+		w.spent, w.done = true, append(w.done, end)
+		if len(w.active) == 0 {
+			// Once the process is gone, nothing that it logged is still on its way.
+			w.kill()
+			w.runner.deliver(w.done[0], w.done[1:]...)
+			w.done = nil
+		}
 	default:
-		w.runner.deliver(x, end.cause)
+		w.runner.deliver(end)
 	}
 }
 
@@ -175,7 +189,7 @@ func (w *worker) bury() {
 		w.exit = errors.New("the adapter stopped answering")
 	}
 	cause := errEvicted
-	if len(w.active) == 1 {
+	if len(w.active) == 1 || w.lane.alone {
 		cause = halt{Died, w.exit.Error()}
 	}
 	for x := range w.active {
@@ -195,6 +209,9 @@ func (w *worker) stop() {
 	}
 	for _, x := range append(w.frozen, w.recovering...) {
 		x.stage.close()
+	}
+	for _, end := range w.done {
+		end.x.stage.close()
 	}
 	w.server.Close()
 }

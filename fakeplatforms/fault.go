@@ -28,10 +28,12 @@ const (
 	ResetAfter        FaultKind = "reset-after"
 	ServerErrorBefore FaultKind = "5xx-before"
 	ServerErrorAfter  FaultKind = "5xx-after"
-	// The proxy faults answer 502 with an HTML page, and Portal 200 with one.
-	ProxyBefore FaultKind = "proxy-before"
-	ProxyAfter  FaultKind = "proxy-after"
-	Portal      FaultKind = "portal"
+	// The proxy faults answer 502 with an HTML page. ProxyTimeout answers 504 with one,
+	// after the request is applied, and Portal 200, before.
+	ProxyBefore  FaultKind = "proxy-before"
+	ProxyAfter   FaultKind = "proxy-after"
+	ProxyTimeout FaultKind = "proxy-timeout"
+	Portal       FaultKind = "portal"
 	// CutBody applies the request, and closes halfway through the answer.
 	CutBody FaultKind = "cut-body"
 	// Hang applies the request, and answers late.
@@ -49,7 +51,7 @@ const (
 // applies reports whether a request that meets the fault still takes effect.
 func (k FaultKind) applies() bool {
 	switch k {
-	case "", CloseAfter, ResetAfter, ServerErrorAfter, ProxyAfter, CutBody, Hang, Slow, FreezeAfter:
+	case "", CloseAfter, ResetAfter, ServerErrorAfter, ProxyAfter, ProxyTimeout, CutBody, Hang, Slow, FreezeAfter:
 		return true
 	default:
 		return false
@@ -65,6 +67,8 @@ func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response
 		hangUp(w, true)
 	case ProxyBefore, ProxyAfter:
 		write(w, HTMLPage(http.StatusBadGateway, "502 Bad Gateway"))
+	case ProxyTimeout:
+		write(w, HTMLPage(http.StatusGatewayTimeout, "504 Gateway Time-out"))
 	case Portal:
 		write(w, HTMLPage(http.StatusOK, "Sign in to this network"))
 	case CutBody:

@@ -57,21 +57,26 @@ func newReceipt(parts []Part, sentAt Millis) *Receipt {
 // mergeParts joins what a call reported to what had landed before it. An
 // adapter may name the earlier parts again or leave them out.
 func mergeParts(landed, reported []Part, kind UnitKind) []Part {
-	merged := make([]Part, 0, len(landed)+len(reported))
-	for _, earlier := range landed {
-		if !slices.ContainsFunc(reported, earlier.same) {
-			merged = append(merged, earlier)
-		}
-	}
+	merged := slices.Clone(landed)
 	for _, part := range reported {
 		if part.Kind == "" {
 			part.Kind = kind
+		}
+		// Each earlier part can be named again once.
+		if i := slices.IndexFunc(landed, part.same); i >= 0 {
+			landed = slices.Delete(slices.Clone(landed), i, i+1)
+			merged = slices.Delete(merged, i, i+1)
 		}
 		merged = append(merged, part)
 	}
 	return merged
 }
 
+// same goes by position where an id is missing: a look-up may find the id of an
+// upload that the send was not given.
 func (p Part) same(other Part) bool {
-	return p.PlatformMessageID == other.PlatformMessageID && (p.PlatformMessageID != "" || p.Index == other.Index)
+	if p.PlatformMessageID != "" && other.PlatformMessageID != "" {
+		return p.PlatformMessageID == other.PlatformMessageID
+	}
+	return p.Index == other.Index && (p.PlatformMessageID == other.PlatformMessageID || p.Kind == other.Kind)
 }

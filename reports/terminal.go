@@ -30,7 +30,7 @@ func WriteTerminal(w io.Writer, report *Report, color bool) error {
 	}
 	if report.Stats.Cases > 0 {
 		s.certificate(report.Certificate)
-		s.totals(report.Stats, report.Summary)
+		s.totals(report)
 	}
 	s.verdict(report)
 	_, err := io.WriteString(w, s.String())

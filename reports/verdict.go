@@ -31,14 +31,18 @@ func (s *screen) certificate(c Certificate) {
 	s.blank()
 }
 
-func (s *screen) totals(stats Stats, summary Summary) {
+func (s *screen) totals(report *Report) {
+	stats, summary := report.Stats, report.Summary
 	if stats.HeldMs > 0 {
-		s.paragraph(dim, "", fmt.Sprintf("An answer was held back for up to %s; a client that waits longer was not seen to give up.",
+		s.paragraph(dim, "", fmt.Sprintf("An answer was held back for up to %s; a client that waits longer was not seen to give up (see --thorough).",
 			time.Duration(stats.HeldMs)*time.Millisecond))
 	}
 	if stats.PassedOnlyAlone > 0 {
 		s.paragraph(yellow, "", count(stats.PassedOnlyAlone, "case", "cases")+
 			" went wrong beside other accounts, and passed alone. The adapter may share state between accounts.")
+		if i := slices.IndexFunc(report.Cases, func(c Case) bool { return c.Status == Passed && c.Reason != "" }); i >= 0 {
+			s.paragraph(dim, "  ", report.Cases[i].ID+": "+report.Cases[i].Reason)
+		}
 	}
 	text := fmt.Sprintf("%s in %.1fs", count(stats.Cases, "case", "cases"), float64(stats.DurationMs)/1000)
 	if stats.Crashes > 0 {

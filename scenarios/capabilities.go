@@ -60,4 +60,6 @@ var (
 	RetryAfter = &Capability{"delivery.retryAfter", func(c declared) bool { return c.Delivery.RetryAfter }, always}
 	Fallback   = &Capability{"delivery.fallback", func(c declared) bool { return c.Delivery.Fallback }, always}
 	Hooks      = &Capability{"delivery.hooks", func(c declared) bool { return c.Delivery.Hooks }, always}
+	// Origin is used by no case, so a certificate lists it as not tested.
+	Origin = &Capability{"origin", func(c declared) bool { return c.Origin != "" && c.Origin != "none" }, func(*fake.Profile) bool { return false }}
 )

@@ -31,8 +31,8 @@ func (c Case) Leads() bool { return c.next != nil }
 func (c Case) LeadsTo(id string) bool { return c.Leads() && strings.HasPrefix(id, c.stem()) }
 
 // Next makes the cases that add one more trouble to this one, at the points that
-// its history shows.
-func (c Case) Next(history *crashsim.History) []Case {
+// its history shows. Sound says that this one broke no rule.
+func (c Case) Next(history *crashsim.History, sound bool) []Case {
 	if c.next == nil || history.Ending != crashsim.Settled {
 		return nil
 	}
@@ -40,7 +40,8 @@ func (c Case) Next(history *crashsim.History) []Case {
 	for i := range cases {
 		cases[i].path = append(slices.Clone(c.path), i)
 	}
-	return cases
+	// What a crowd breaks is put down to the crowd, so it needs a sound case to start from.
+	return slices.DeleteFunc(cases, func(next Case) bool { return next.Plan.Crowd > 0 && !sound })
 }
 
 // InOrder compares cases as the catalogue lists them.

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"time"
 
-	fake "github.com/conform/conform/fakeplatforms"
-
 	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
 )
 
 // fault is a fake's fault under the name that it has in case ids.
@@ -44,6 +43,7 @@ var (
 		wire(fake.ServerErrorBefore, "a server error, and the request is not applied"),
 		wire(fake.ProxyAfter, "the request is applied, and a proxy answers 502 with an HTML page"),
 		wire(fake.ProxyBefore, "a proxy answers 502 with an HTML page, and the request is not applied"),
+		wire(fake.ProxyTimeout, "the request is applied, and a proxy answers 504 with an HTML page"),
 		wire(fake.Portal, "a proxy answers 200 with an HTML page, and the request is not applied"),
 		shortLimit,
 	}
@@ -84,7 +84,8 @@ func (f fault) fits(effect fake.Effect) bool {
 	case f.refusal != nil:
 		return f.refusal.Class == fake.Auth || f.refusal.Class == fake.Transient
 	default:
-		return true
+		// An edit or a delete has nothing to read in an answer but its status.
+		return f.Kind != fake.Portal || effect != fake.Edit && effect != fake.Delete
 	}
 }
 

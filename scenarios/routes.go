@@ -16,6 +16,7 @@ type route struct {
 
 var (
 	direct = &route{"direct", "a direct chat", nil, crashsim.Route{Chat: fake.Direct}}
+	room   = &route{"room", "a broadcast to a room", nil, crashsim.Route{Chat: fake.Group, Relation: lifecycle.RelationBroadcast}}
 	thread = &route{"thread", "a follow-up in a thread or topic", []*Capability{Threads},
 		crashsim.Route{Chat: fake.Forum, InThread: true, Relation: lifecycle.RelationFollowup}}
 	reply = &route{"reply", "a reply in a room", []*Capability{Reply}, crashsim.Route{Chat: fake.Group, Reply: crashsim.PlainReply}}
@@ -23,7 +24,7 @@ var (
 
 var routes = []*route{
 	direct,
-	{"room", "a broadcast to a room", nil, crashsim.Route{Chat: fake.Group, Relation: lifecycle.RelationBroadcast}},
+	room,
 	thread,
 	reply,
 	{"thread-reply", "a reply inside a thread", []*Capability{Threads, Reply},

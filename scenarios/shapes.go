@@ -28,7 +28,7 @@ const link = "https://shop.example.test/orders?id=17&view=full"
 func (w *writer) markdown() crashsim.Payload {
 	return w.template("«{} Your order is» **«on its way {}»** «and» _«should come soon»_«, see» [«the order page»]("+link+") «for more.»\n\n"+
 		"- «first {} run» `«a < b && c»`\n- «second {} holds if 1 < 2 & 3 > 2»\n\n"+
-		"```go\n«if late && days > 3 { refund() } // {}»\n```\n\n«That is all. {}»", link)
+		"```go\n«if late && days > 3 {\n    refund() // {}\n}»\n```\n\n«That is all. {}»", link)
 }
 
 // shapes is in order of size, so that a failure is shown by its simplest case.
@@ -42,7 +42,10 @@ var shapes = []*shape{
 	{name: "plain-markup", about: "plain text full of markup and mentions", write: func(w *writer) payloads {
 		return payloads{plain(w.marker() + " *stars* _under_ ~tilde~ `ticks` **double** [label](https://example.test/a)\n" +
 			reserved + " x < y && y > z C:\\new\\table 100% \"quoted\" é\n" +
-			"# 1.5+2=3.5! {braces} |pipe| <!channel> <@U0123ABCD> @everyone @room @here\nPART #room " + w.marker())}
+			"# 1.5+2=3.5! {braces} |pipe| <!channel> <@U0123ABCD> @everyone @room @here\n    indented\nPART #room " + w.marker())}
+	}},
+	{name: "plain-tags", about: "plain text that would be valid as markup", write: func(w *writer) payloads {
+		return payloads{plain(w.marker() + " Type *this* or _that_ or " + wellFormed + " " + w.marker())}
 	}},
 	{name: "several", about: "three payloads in one message", probing: true, write: func(w *writer) payloads {
 		return payloads{plain(w.short()), plain(w.short()), plain(w.short())}
@@ -55,13 +58,13 @@ var shapes = []*shape{
 		return payloads{w.markdown()}
 	}},
 	{name: "stray-markdown", about: "markdown that a platform refuses unless it is escaped", needs: []*Capability{Markdown}, write: func(w *writer) payloads {
-		return payloads{w.template("«{} The file order_list.txt holds 2 * 3 = 6 rows (or so)! See [page 4, where a < b & c.» <!channel> «Thanks. {}»")}
+		return payloads{w.template("«{} The file order_list_v2.txt holds 2 * 3 = 6 rows (or so)! See [page 4, where a < b & c.» <!channel> «Thanks. {}»")}
 	}},
 	{name: "several-markdown", about: "markdown among plain payloads", needs: []*Capability{Markdown}, write: func(w *writer) payloads {
 		return payloads{plain(w.short()), w.markdown(), w.template("«{} And» **«one more»** «thing. {}»"), plain(w.short())}
 	}},
 	{name: "card", about: "a card with buttons", needs: []*Capability{Cards}, write: func(w *writer) payloads {
-		card := &lifecycle.Card{Title: w.marker() + " Order 17", Text: "Is 1 < 2 & 3 > 2? " + w.marker(), Buttons: []lifecycle.Button{
+		card := &lifecycle.Card{Title: w.marker() + " Order 17", Text: "Is it so that " + reserved + " " + w.marker(), Buttons: []lifecycle.Button{
 			{Label: "Confirm " + w.marker(), Value: "confirm"}, {Label: "Open " + w.marker(), URL: link},
 		}}
 		shows := []string{card.Title, card.Text, card.Buttons[0].Label, card.Buttons[1].Label}
@@ -74,7 +77,9 @@ var shapes = []*shape{
 		return payloads{{Files: []crashsim.File{w.image(1)}}}
 	}},
 	{name: "file", about: "a binary file with a caption", needs: []*Capability{Upload}, write: func(w *writer) payloads {
-		return payloads{w.captioned(w.file())}
+		payload := plain(w.marker() + " Here it is: " + wellFormed + " " + w.marker())
+		payload.Files = []crashsim.File{w.file(70_000)}
+		return payloads{payload}
 	}},
 	{name: "voice", about: "a voice note with a caption", needs: []*Capability{Voice}, write: func(w *writer) payloads {
 		return payloads{w.captioned(w.voice())}
@@ -88,12 +93,12 @@ var shapes = []*shape{
 		return payloads{w.captioned(w.image(1), w.image(2), w.image(3))}
 	}},
 	{name: "mixed", about: "text, a file and more text", needs: []*Capability{Upload}, write: func(w *writer) payloads {
-		return payloads{plain(w.short()), w.captioned(w.file()), plain(w.short())}
+		return payloads{plain(w.short()), w.captioned(w.file(1500)), plain(w.short())}
 	}},
 	{name: "image-long-caption", about: "an image with a caption past its limit", needs: []*Capability{Upload}, long: true, probing: true,
 		write: func(w *writer) payloads { return payloads{w.overCaptioned(w.image(1))} }},
 	{name: "file-long-caption", about: "a file with a caption past its limit", needs: []*Capability{Upload}, long: true,
-		write: func(w *writer) payloads { return payloads{w.overCaptioned(w.file())} }},
+		write: func(w *writer) payloads { return payloads{w.overCaptioned(w.file(1500))} }},
 	{name: "voice-long-caption", about: "a voice note with a caption past its limit", needs: []*Capability{Voice}, long: true,
 		write: func(w *writer) payloads { return payloads{w.overCaptioned(w.voice())} }},
 	{name: "at-limit", about: "text of exactly the adapter's limit", write: func(w *writer) payloads {

@@ -43,7 +43,7 @@ type catalogue struct {
 }
 
 // Stories lists the cases in which nothing goes wrong. What the platform cannot do
-// is left out, unless the adapter declares it and it can be shown as text.
+// is left out, unless the adapter declares it and can imitate it.
 func Stories(options Options) []Case {
 	c := &catalogue{Options: options, faults: faultsOf(options), content: map[*shape]payloads{}}
 	for shapeIndex, s := range shapes {
@@ -58,12 +58,18 @@ func Stories(options Options) []Case {
 	c.addSequences()
 	c.addReceipts()
 	c.addLookUps()
+	if c.Adapter.MaxAccounts != 1 {
+		c.addAccounts()
+	}
 	return c.stories
 }
 
 func shapeNamed(name string) *shape {
 	return shapes[slices.IndexFunc(shapes, func(s *shape) bool { return s.name == name })]
 }
+
+// imitable holds the capabilities that an adapter can offer by other means than the platform's.
+var imitable = []*Capability{Cards, Voice, Reconcile}
 
 // add appends a story. One that the platform does not allow is made and dropped.
 func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step, needs ...*Capability) *Case {
@@ -74,7 +80,7 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 	}
 	for _, need := range story.Uses {
 		declared := need.Declared(c.Adapter.Capabilities)
-		if !need.Allowed(c.Profile) && (!declared || need != Cards && need != Reconcile) {
+		if !need.Allowed(c.Profile) && (!declared || !slices.Contains(imitable, need)) {
 			return &story
 		}
 		if !declared && story.Missing == nil {
@@ -107,8 +113,8 @@ func (c *catalogue) send(s *shape, r *route) crashsim.Step {
 	return crashsim.Step{Do: crashsim.Send, Route: r.Route, Payloads: c.content[s]}
 }
 
-func (c *catalogue) say(do crashsim.Action, purpose string, route crashsim.Route) crashsim.Step {
-	return crashsim.Step{Do: do, Route: route, Payloads: payloads{plain(c.writer(purpose).short())}}
+func (c *catalogue) say(purpose string, route crashsim.Route) crashsim.Step {
+	return crashsim.Step{Do: crashsim.Send, Route: route, Payloads: payloads{plain(c.writer(purpose).short())}}
 }
 
 var restart = crashsim.Step{Do: crashsim.Restart}
@@ -119,36 +125,53 @@ func (c *catalogue) addSequences() {
 	short := shapeNamed("short")
 	first := c.send(short, direct)
 	c.add("repeat", short, direct, []crashsim.Step{first, first}).next = troubles{c, short, direct, 0}.ofRepeat
-	c.add("restart", short, direct, []crashsim.Step{first, restart, c.say(crashsim.Send, "second", direct.Route)}).Plan.Alone = true
+	c.add("restart", short, direct, []crashsim.Step{first, restart, c.say("second", direct.Route)}).Plan.Alone = true
 	for _, r := range routes {
 		sameChat, otherChat := crashsim.Route{Chat: r.Chat}, crashsim.Route{Chat: fake.Direct}
 		if r.Chat == fake.Direct {
 			otherChat.Chat = fake.Group
 		}
 		c.add("sequence", short, r, []crashsim.Step{
-			c.send(short, r), c.say(crashsim.Send, "second", sameChat), c.say(crashsim.Send, "third", otherChat),
+			c.send(short, r), c.say("second", sameChat), c.say("third", otherChat),
 		})
 	}
-	if c.Adapter.MaxAccounts != 1 {
-		room := routes[1]
-		other := c.say(crashsim.Send, "second", room.Route)
-		other.Account = 1
-		c.add("two-accounts", short, room, []crashsim.Step{c.send(short, room), other, c.say(crashsim.Send, "third", room.Route)})
+}
+
+// addAccounts adds the stories in which one account could be mistaken for another.
+func (c *catalogue) addAccounts() {
+	short := shapeNamed("short")
+	other := c.say("second", room.Route)
+	other.Account = 1
+	c.add("two-accounts", short, room, []crashsim.Step{c.send(short, room), other, c.say("third", room.Route)})
+	for _, name := range []string{"several", "three-images", "long-text"} {
+		s := shapeNamed(name)
+		c.add("crowd", s, direct, []crashsim.Step{c.send(s, direct)}).next = troubles{c, s, direct, 0}.crowded
 	}
 }
 
 // addReceipts adds the stories in which a stored receipt is all that is left.
 func (c *catalogue) addReceipts() {
+	short := shapeNamed("short")
+	edit := func(r *route, payload crashsim.Payload) crashsim.Step {
+		return crashsim.Step{Do: crashsim.EditParts, Route: r.Route, Payloads: payloads{payload}}
+	}
+	w := c.writer("edits")
+	first, second := plain(w.short()), w.captioned()
 	for _, name := range []string{"short", "several", "card", "image", "mixed", "long-text"} {
 		for _, r := range []*route{direct, thread, reply} {
-			s, first := shapeNamed(name), name == "short" && r == direct
-			c.add("edit", s, r, []crashsim.Step{
-				c.send(s, r), restart, c.say(crashsim.EditParts, "edit", r.Route), c.say(crashsim.EditParts, "edit again", r.Route),
-			}, Edit).Plan.Alone = first
-			remove := crashsim.Step{Do: crashsim.DeleteParts, Route: r.Route}
-			c.add("delete", s, r, []crashsim.Step{c.send(s, r), restart, remove}, Delete).Plan.Alone = first
+			s := shapeNamed(name)
+			rework := func(family string, need *Capability, steps ...crashsim.Step) {
+				story := c.add(family, s, r, append([]crashsim.Step{c.send(s, r), restart}, steps...), need)
+				if t := (troubles{c, s, r, 0}); t.simplest() {
+					story.Plan.Alone, story.next = true, t.ofRework
+				}
+			}
+			rework("edit", Edit, edit(r, first), edit(r, second))
+			rework("delete", Delete, crashsim.Step{Do: crashsim.DeleteParts, Route: r.Route})
 		}
 	}
+	c.add("edit-to-markdown", short, direct, []crashsim.Step{c.send(short, direct), edit(direct, w.markdown())}, Edit, Markdown)
+	c.add("edit-unchanged", short, direct, []crashsim.Step{c.send(short, direct), edit(direct, first), edit(direct, first)}, Edit)
 }
 
 // addLookUps adds the stories that reconciliation finds hard. The engine is kept
@@ -186,6 +209,7 @@ func Tables() (entries []Entry) {
 	}
 	return append(entries,
 		Entry{"fault", "error-NAME", "each of the platform's own errors"},
+		Entry{"fault", "at-once", "three more accounts send at the same time"},
 		Entry{"fault", "crash", "a kill before and after each store write, adapter call and platform request"},
 		Entry{"fault", "long-crash", "a kill, then downtime almost as long as the adapter's key window"},
 	)

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -40,6 +41,9 @@ func (t troubles) ofStory() func(Case, *crashsim.History) []Case {
 	}
 	if slices.Contains([]string{"markdown", "card", "voice"}, t.shape.name) {
 		return t.refusedForms
+	}
+	if t.shape.probing {
+		return t.resumed
 	}
 	return nil
 }
@@ -85,6 +89,32 @@ func (t troubles) faultedOnce(c Case, requests []request) (cases []Case) {
 		cases = append(cases, c.withFault(slow, overtaken))
 	}
 	return cases
+}
+
+// crowded has several accounts send the same at once. Each one's first request is
+// slow, so that their calls overlap.
+func (t troubles) crowded(c Case, h *crashsim.History) []Case {
+	const size = 4
+	requests := requestsIn(h, h.Passed)
+	if len(requests) == 0 {
+		return nil
+	}
+	crowd := c.with("at-once")
+	crowd.Plan.Crowd = min(size, cmp.Or(t.Adapter.MaxAccounts, size)) - 1
+	crowd.Plan.Faults = []crashsim.Fault{{Fault: slow.Fault, At: requests[0].Point}}
+	return []Case{crowd}
+}
+
+// resumed has a message's last post made by a second attempt, and by a new process,
+// neither of which may lose its route.
+func (t troubles) resumed(c Case, h *crashsim.History) []Case {
+	posts := only(requestsIn(h, h.Passed), isPost)
+	if len(posts) == 0 {
+		return nil
+	}
+	last := posts[len(posts)-1].Point
+	beforeUnit := crashsim.Point{Place: last.Place, Attempt: last.Attempt, Op: crashsim.OpMarkSending}
+	return []Case{c.withFault(shortLimit, last), c.withCrash("crash", crashsim.Crash{At: beforeUnit})}
 }
 
 // ofShortLimit follows a short wait with a long one, if the adapter leaves waiting
@@ -183,15 +213,28 @@ func (t troubles) ofLookUp(c Case, h *crashsim.History) (cases []Case) {
 	return cases
 }
 
-// ofFailingLookUp fails the look-up itself, at its last page.
+// ofFailingLookUp fails the look-up itself.
 func (t troubles) ofFailingLookUp(c Case, h *crashsim.History) (cases []Case) {
 	pages := only(requestsIn(h, afterTrouble(h)), func(r request) bool { return r.Request == fake.Lookup && r.Repeats == 0 })
-	if len(pages) == 0 {
-		return nil
+	if len(pages) > 2 {
+		// The message may be found before the last page, and is never found on the first alone.
+		pages = []request{pages[0], pages[1], pages[len(pages)-1]}
 	}
-	for _, f := range t.faults {
-		if f.fits(fake.Lookup) {
-			cases = append(cases, c.withFault(f, pages[len(pages)-1].Point))
+	return t.everyFault(c, pages)
+}
+
+// ofRework fails the first edit or delete.
+func (t troubles) ofRework(c Case, h *crashsim.History) []Case {
+	changes := only(requestsIn(h, h.Passed), func(r request) bool { return r.Request == fake.Edit || r.Request == fake.Delete })
+	return t.everyFault(c, changes[:min(1, len(changes))])
+}
+
+func (t troubles) everyFault(c Case, requests []request) (cases []Case) {
+	for _, r := range requests {
+		for _, f := range t.faults {
+			if f.fits(r.Request) {
+				cases = append(cases, c.withFault(f, r.Point))
+			}
 		}
 	}
 	return cases

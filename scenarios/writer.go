@@ -27,7 +27,9 @@ type writer struct {
 const (
 	sentence = "The parcel left our depot this morning, and it should be with you before the end of the week. "
 	// reserved is text that some platform would read as markup or as a mention.
-	reserved = "1 < 2 & <b>3</b> &amp; <!here>"
+	reserved = "1 < 2 & " + wellFormed + " <!here>"
+	// wellFormed is reserved text that no platform refuses, so no fallback can hide how it is read.
+	wellFormed = "<b>3</b> &amp;"
 )
 
 func plain(text string) crashsim.Payload {
@@ -101,8 +103,8 @@ func (w *writer) image(number int) crashsim.File {
 }
 
 // file has bytes that text handling would damage, and a name that needs escaping.
-func (w *writer) file() crashsim.File {
-	file := fake.File{Name: "order 17 & invoice.bin", MimeType: "application/octet-stream", Data: w.noise("\x00\xff\r\n--\r\n", 1500)}
+func (w *writer) file(size int) crashsim.File {
+	file := fake.File{Name: "order 17 & invoice.bin", MimeType: "application/octet-stream", Data: w.noise("\x00\xff\r\n--\r\n", size)}
 	return crashsim.File{File: file, Kind: lifecycle.AttachmentFile}
 }
 

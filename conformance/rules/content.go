@@ -6,6 +6,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -29,8 +31,44 @@ var contentWhole = &Rule{
 				q.because("a file's bytes are changed on their way", p.request.Seq).report("The file %s arrived with other bytes than it had.", Excerpt(p.Files[0].Name))
 			}
 			q.checkLinks(s)
+			q.checkFileNames(s)
+			if s.difference == nil && len(s.Payloads) == 1 && s.Payloads[0].Format == lifecycle.Markdown && len(s.posts) == 1 {
+				q.checkLayout(s, s.Payloads[0], s.posts[0])
+			}
 		}
 	},
+}
+
+func (q *inquiry) checkFileNames(s *send) {
+	for _, t := range s.seen {
+		named := slices.ContainsFunc(t.post.Files, func(f fake.File) bool { return f.Name == t.name })
+		if t.file != nil && t.file.Kind == lifecycle.AttachmentFile && len(t.post.Files) > 0 && !named {
+			q.because("a file loses its name", t.post.request.Seq).warnIf(true).report("%s arrived as %s.", Excerpt(t.name), Excerpt(t.post.Files[0].Name))
+		}
+	}
+}
+
+// checkLayout looks, in markdown that is one message, at what stands between the runs
+// of text: the breaks between blocks, the indentation of code, and markup left over.
+func (q *inquiry) checkLayout(s *send, payload crashsim.Payload, p *post) {
+	source, shown := payload.Text, p.Text
+	for _, run := range payload.Shows {
+		sourceGap, sourceRest, _ := strings.Cut(source, run)
+		gap, rest, found := strings.Cut(shown, run)
+		switch {
+		case !found && strings.Contains(run, "\n  "):
+			q.because("a code block loses its line breaks or indentation", p.request.Seq).report("The code %s is not laid out as it was written.", Excerpt(run))
+		case !found:
+		case strings.Contains(sourceGap, "\n") && !strings.Contains(gap, "\n") && len(shown) < len(p.Text):
+			q.because("paragraphs or list items run together", p.request.Seq).report("%s does not begin a line.", Excerpt(run))
+		case strings.Contains(sourceGap, "**") && strings.Contains(gap, "*") && s.refusedForms() == 0:
+			q.because("markdown's own markup shows", p.request.Seq).warnIf(true).report("The user saw %s beside %s.", Excerpt(gap), Excerpt(run))
+		}
+		if !found {
+			return
+		}
+		source, shown = sourceRest, rest
+	}
 }
 
 func (q *inquiry) checkLinks(s *send) {
@@ -79,6 +117,8 @@ func (q *inquiry) checkSpacing(s *send) {
 		// A message with something added to it cannot be laid over the input.
 		if !strings.Contains(typed, shown) && strings.Contains(squeeze(typed), squeeze(shown)) {
 			q.because("the spaces or line breaks of plain text are changed", p.request.Seq).report("%s does not have the spaces and line breaks that were typed.", p)
+		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !strings.Contains(p.Text, "\n  ") {
+			q.because("plain text loses its indentation", p.request.Seq).warnIf(true).report("%s has no indented line.", p)
 		}
 	}
 }

@@ -34,7 +34,7 @@ var noLoss = &Rule{
 }
 
 func (q *inquiry) reportMissing(s *send, missing []token) {
-	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", seqsOf(s.posts)
+	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", append(seqsOf(s.posts), s.calls[len(s.calls)-1].End.Seq)
 	if c := s.falseSuccess(); c != nil {
 		cause, evidence = "send reports success after a request that failed", []int{lastFailure(c).Seq, c.End.Seq}
 	}
@@ -56,6 +56,9 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 			q.because("the adapter or its SDK repeats a request that had landed, and gives up when that is refused", failed.Seq, c.End.Seq).
 				report("The message failed, and %s never arrived.", missing[0])
 		}
+	case failed != nil && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return writes(r) && r.Fault != "" && !r.Applied }):
+		q.because("the adapter goes on after a request that failed, and the next is refused", failed.Seq, c.End.Seq).
+			report("A valid message was lost: %s answered %s with %s.", q.Profile.Title, failed.Endpoint, describeFailure(failed))
 	case failed != nil:
 		q.because("the adapter builds a request that the platform refuses ("+failed.Refusal.Name+")", failed.Seq, c.End.Seq).
 			report("A valid message was lost: %s answered %s with %s.", q.Profile.Title, failed.Endpoint, describeFailure(failed))
@@ -77,16 +80,18 @@ var noDuplicate = &Rule{
 				continue
 			}
 			copies := s.postsWith(name)
-			outlivedKey := slices.ContainsFunc(q.Plan.Crashes, func(c crashsim.Crash) bool { return c.Downtime > 0 })
+			cause := q.causeOfCopy(copies)
 			// How long a platform keeps its keys is seldom in its specification.
-			undeclaredWindow := outlivedKey && q.declared.Delivery.IdempotencyWindowMs == 0
-			q.because(causeOfCopy(copies, outlivedKey), seqsOf(copies)...).warnIf(undeclaredWindow).
+			q.because(cause, seqsOf(copies)...).warnIf(cause == noKeyWindow).
 				report("The user saw %s %d times, where %d was asked for.", copies[0], len(copies), s.wanted[name])
 		}
 	},
 }
 
-func causeOfCopy(copies []*post, outlivedKey bool) string {
+const noKeyWindow = "the platform forgets keys in the end, and no delivery.idempotencyWindowMs is declared"
+
+func (q *inquiry) causeOfCopy(copies []*post) string {
+	delivery := q.declared.Delivery
 	for i, again := range copies[1:] {
 		switch first := copies[i]; {
 		case first.call == nil || again.call == nil:
@@ -94,10 +99,15 @@ func causeOfCopy(copies []*post, outlivedKey bool) string {
 		case first.call == again.call && !first.request.Acknowledged():
 			return "the adapter or its SDK retries a request that may have landed"
 		case first.call == again.call || first.call.Place != again.call.Place:
-		case outlivedKey:
+		case first.request.Key != "" && first.request.Key == again.request.Key:
+			if delivery.IdempotencyWindowMs == 0 {
+				return noKeyWindow
+			}
 			return "the platform forgets a key sooner than delivery.idempotencyWindowMs says"
 		case first.amongParts(again.call.Landed):
 			return "send repeats a part that is listed in landed"
+		case delivery.IdempotencyKey && !q.Profile.IdempotencyKeys && !q.Plan.WithoutKeys:
+			return "delivery.idempotencyKey is declared, and " + q.Profile.Title + " has no keys, so nothing stops a repeat"
 		default:
 			return "what the adapter declared or answered let the engine send a unit again"
 		}
@@ -136,7 +146,7 @@ var deliverySettles = &Rule{
 	Promise: "once the platform is healthy every call returns, and every intent ends or is parked",
 	Symptom: "The bot goes quiet, and later messages to that chat wait for ever.",
 	Cause:   "An error path never answers its call, takes the process down, or leaves state that the next start cannot read.",
-	Fix:     "Answer every call, with an error if need be, and put a time-out on every request.",
+	Fix:     "Answer every call, with an error if need be: catch whatever the SDK throws, and put a time-out on every request.",
 	check: func(q *inquiry) {
 		cause := map[crashsim.Ending]string{
 			crashsim.Stalled:    "a call is never answered",

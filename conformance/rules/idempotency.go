@@ -58,6 +58,9 @@ func (s *send) timesAsked(r *fake.Request) int {
 			return times
 		}
 	}
+	if r.Text == "" {
+		return max(1, len(filter(s.asked, func(t token) bool { return t.file != nil })))
+	}
 	return len(s.asked)
 }
 

@@ -18,6 +18,8 @@ type inquiry struct {
 	sends    []*send
 	// compared holds the sends that have a comparison.
 	compared []*send
+	// lastEdit stands for the plan's last step, if that edited a message, as if it had sent it.
+	lastEdit *send
 	// posts holds the bots' messages, oldest first.
 	posts []*post
 
@@ -78,7 +80,26 @@ func newInquiry(h *crashsim.History, terms Terms) *inquiry {
 			q.compared = append(q.compared, s)
 		}
 	}
+	q.compareLastEdit()
 	return q
+}
+
+func (q *inquiry) compareLastEdit() {
+	last := len(q.Plan.Steps) - 1
+	for _, c := range q.answered(crashsim.OpEdit) {
+		i := slices.IndexFunc(q.posts, func(p *post) bool { return p.names(c.Part) && p.Edited })
+		if c.Step != last || c.Err != nil || i < 0 {
+			continue
+		}
+		s := &send{Step: q.Plan.Steps[last], StepRecord: q.Steps[last], index: last, calls: []*crashsim.Call{c}, posts: q.posts[i : i+1]}
+		s.expect()
+		s.count()
+		// The message keeps the files that it was sent with.
+		s.strangers = nil
+		s.compare()
+		q.lastEdit, q.compared = s, append(q.compared, s)
+		return
+	}
 }
 
 func (q *inquiry) sendAt(step int) *send {

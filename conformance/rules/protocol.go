@@ -35,9 +35,16 @@ var protocolValid = &Rule{
 		for _, s := range q.compared {
 			// Only markdown with a link is sure to hold something that every platform can format.
 			formatted := slices.ContainsFunc(s.Payloads, func(p crashsim.Payload) bool { return p.Format == lifecycle.Markdown && len(p.Links) > 0 })
-			tried := slices.ContainsFunc(s.requests(), func(r *fake.Request) bool { return r.Forms&fake.FormMarkup != 0 || !r.Acknowledged() })
+			tried := s.posts[0].Forms&fake.FormMarkup != 0 || slices.ContainsFunc(s.requests(), func(r *fake.Request) bool { return r.Forms&fake.FormMarkup != 0 || !r.Acknowledged() })
 			if formatted && !tried && len(q.missing(s)) == 0 {
-				q.because("text.markdown is declared, and markdown is sent as plain text", seqsOf(s.posts)...).report("%s has no formatting.", s.posts[0])
+				q.because("text.markdown is declared, and markdown is sent as plain text", seqsOf(s.posts)...).
+					warnIf(s == q.lastEdit).report("%s has no formatting.", s.posts[0])
+			}
+			_, hasVoice := q.Profile.Kinds[fake.Voice]
+			asVoice := slices.ContainsFunc(s.requests(), func(r *fake.Request) bool { return r.Forms&fake.FormVoice != 0 })
+			if hasVoice && s.Message.Payloads[0].Kind() == lifecycle.UnitVoice && !asVoice {
+				q.because("attachments.voice is declared, and a voice note is sent as a file", seqsOf(s.posts)...).warnIf(true).
+					report("%s is no voice note.", s.posts[0])
 			}
 		}
 	},

@@ -3,7 +3,6 @@ package rules
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
@@ -109,19 +108,24 @@ var receiptUsable = &Rule{
 	Fix:     "Put all that edit and delete need in the part: its id, editToken, deleteToken or raw.",
 	check: func(q *inquiry) {
 		for _, c := range slices.Concat(q.answered(crashsim.OpEdit), q.answered(crashsim.OpDelete)) {
-			step := q.Plan.Steps[c.Step]
 			i := slices.IndexFunc(q.posts, func(p *post) bool { return p.names(c.Part) })
 			if i < 0 || isUnsupported(c.Err) {
 				continue
 			}
-			p, isLast := q.posts[i], c.Step == len(q.Plan.Steps)-1
+			p, before, step := q.posts[i], q.Plan.Steps[c.Step-1], q.Plan.Steps[c.Step]
+			unchanged := c.Op == crashsim.OpEdit && before.Do == step.Do && before.Payloads[0].Text == step.Payloads[0].Text
 			touched := slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Applied && slices.Contains(r.Messages, p.Serial) })
 			switch {
+			case c.Err != nil && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault != "" }):
+			case unchanged:
+				if c.Err != nil && lifecycle.FailureOf(c.Err).Kind != lifecycle.KindConflict {
+					q.because("an edit that changes nothing is reported as a failure", c.End.Seq).warnIf(true).report("edit failed with %.200q.", c.Err.Error())
+				}
 			case c.Err != nil:
 				q.because(string(c.Op)+" fails when it has only the stored part", c.End.Seq).report("%s of message %s failed with %.200q.", c.Op, p.ID, c.Err.Error())
 			case c.Op == crashsim.OpDelete && !p.Deleted:
 				q.because("delete reports success and leaves the message", c.End.Seq).report("%s is still in the chat.", p)
-			case c.Op == crashsim.OpEdit && (!touched || p.Deleted || isLast && !strings.Contains(squeeze(p.Text), squeeze(step.Payloads[0].Text))):
+			case c.Op == crashsim.OpEdit && (!touched || p.Deleted || q.lastEdit != nil && q.lastEdit.posts[0] == p && len(q.lastEdit.seen) == 0):
 				q.because("edit reports success and does not put the new text in place", c.End.Seq).report("Message %s does not show the text of the edit.", p.ID)
 			case len(q.postsOf(c)) > 0:
 				q.because(string(c.Op)+" posts a new message", seqsOf(q.postsOf(c))...).report("The user saw %s as a new message.", q.postsOf(c)[0])

@@ -39,6 +39,8 @@ var reconcileTruthful = &Rule{
 
 func causeOfMiss(c *crashsim.Call, s *send) string {
 	switch {
+	case len(c.Requests) == 0:
+		return "reconcile answers without asking the platform"
 	case slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault != "" }):
 		return "a look-up that fails is reported as not_sent"
 	case s.Backlog > 0:

@@ -142,6 +142,10 @@ func (f finding) warnIf(warning bool) finding {
 
 func (f finding) report(format string, args ...any) {
 	list := &f.q.verdict.Violations
+	if f.q.Plan.Crowd > 0 && !f.warning {
+		// The same plan holds when it runs by itself.
+		f.cause = "accounts that send at the same time share state, though maxAccounts allows that"
+	}
 	if f.warning {
 		list = &f.q.verdict.Warnings
 	}

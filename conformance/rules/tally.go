@@ -122,10 +122,11 @@ func (q *inquiry) missing(s *send) (missing []token) {
 	return missing
 }
 
-// surplus is the token that shows most often beyond what was asked, and by how much.
+// surplus is the token that shows most often beyond what was asked, and how many
+// times all that was asked would have to be repeated to cover that.
 func (s *send) surplus() (name string, extra int) {
 	for _, t := range s.seen {
-		if over := s.found[t.name] - s.wanted[t.name]; over > extra {
+		if over := (s.found[t.name] - 1) / s.wanted[t.name]; over > extra {
 			name, extra = t.name, over
 		}
 	}

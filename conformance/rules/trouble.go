@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -45,7 +46,7 @@ func lastFailure(c *crashsim.Call) *fake.Request {
 // describeFailure words what the adapter met.
 func describeFailure(r *fake.Request) string {
 	if r.Refusal != nil && classOf(r) == r.Refusal.Class {
-		return Excerpt(cmp.Or(r.Refusal.Text, r.Refusal.Code))
+		return fmt.Sprintf("%.120q", cmp.Or(r.Refusal.Text, r.Refusal.Code))
 	}
 	return "the fault " + string(r.Fault)
 }

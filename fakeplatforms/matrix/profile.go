@@ -15,8 +15,9 @@ const (
 	envelopeSize = 700
 	textLimit    = 60000
 	uploadLimit  = 50 << 20
-	pageLimit    = 100
-	keyWindow    = 24 * time.Hour
+	// pageLimit is under what clients ask for, since a page may be short and not the last.
+	pageLimit = 90
+	keyWindow = 24 * time.Hour
 )
 
 var profile = &fake.Profile{

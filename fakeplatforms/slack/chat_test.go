@@ -112,7 +112,7 @@ var _ = Describe("history", func() {
 		Expect(time.Unix(int64(call("conversations.history", nil).Get("messages.0.ts").Float()), 0)).To(BeTemporally("~", time.Now(), time.Minute))
 	})
 
-	It("runs newest first in pages of at most 100, without replies", func() {
+	It("runs newest first in pages of at most 90, without replies", func() {
 		want := say(150, "")
 		say(1, want[0])
 		slices.Reverse(want)

@@ -13,7 +13,8 @@ const (
 	updateLimit     = 4000
 	markdownLimit   = 12_000
 	attachmentLimit = 100
-	pageLimit       = 100
+	// pageLimit is under what clients ask for, since a page may be short and not the last.
+	pageLimit = 90
 )
 
 // refusal is an error as Slack gives nearly all of them: with HTTP 200.
@@ -67,7 +68,6 @@ var profile = &fake.Profile{
 		fake.Text:  {Findable: true, Deletable: true, Editable: true},
 		fake.Card:  {Findable: true, Deletable: true},
 		fake.Media: {},
-		fake.Voice: {},
 	},
 	Unauthorized: invalidAuth,
 	RateLimited:  &fake.Refusal{Name: "rate-limited", Class: fake.RateLimit, Status: http.StatusTooManyRequests, Code: "ratelimited"},
