@@ -2,8 +2,11 @@ package crashsim
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
 )
 
 // job is a plan that waits to be run.
@@ -42,7 +45,12 @@ func newLane(maxAccounts int) *lane {
 func (l *lane) put(j job) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.jobs = append(l.jobs, j)
+	at := len(l.jobs)
+	if slices.ContainsFunc(j.plan.Faults, func(f Fault) bool { return f.Kind == fake.Hang }) {
+		// Its wait is real, so the sooner it starts, the more of it the others hide.
+		at = 0
+	}
+	l.jobs = slices.Insert(l.jobs, at, j)
 	l.signal()
 }
 

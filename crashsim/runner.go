@@ -55,6 +55,8 @@ type Runner struct {
 	steady, crashing, alone *lane
 	// starting bounds the processes that start at once, since that is all computation.
 	starting chan struct{}
+	// delivering bounds the histories that wait to be read, and so their memory.
+	delivering chan struct{}
 	// spare is the process that described the adapter, until a worker takes it.
 	spare   atomic.Pointer[process]
 	workers sync.WaitGroup
@@ -76,7 +78,11 @@ func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, er
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	r := &Runner{subject: subject, options: options, starting: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: make(chan struct{}, 1)}
+	cores := runtime.GOMAXPROCS(0)
+	r := &Runner{
+		subject: subject, options: options,
+		starting: make(chan struct{}, cores), delivering: make(chan struct{}, workersPerCore*cores), idle: make(chan struct{}, 1),
+	}
 	r.shelf.root = options.Dir
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	if err := r.meet(); err != nil {
@@ -188,7 +194,9 @@ func (r *Runner) requeue(l *lane, j job, died bool) {
 
 // deliver ends a job, given the end of its case and those of any copies.
 func (r *Runner) deliver(end lifeEnd, copies ...lifeEnd) {
+	r.delivering <- struct{}{}
 	r.workers.Go(func() {
+		defer func() { <-r.delivering }()
 		history := end.x.finish(end.cause)
 		for _, other := range copies {
 			history.Crowd = append(history.Crowd, other.x.finish(other.cause))

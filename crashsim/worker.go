@@ -12,8 +12,8 @@ import (
 const (
 	// maxActive bounds the cases that run in one process at a time, and maxCohort
 	// those that one kill ends. Both bound memory and open sockets.
-	maxActive = 128
-	maxCohort = 256
+	maxActive = 64
+	maxCohort = 192
 
 	watchdogTick = 100 * time.Millisecond
 )
