@@ -99,7 +99,7 @@ var mutants = map[string]variant{
 		send: func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
 			sent, err := a.Send(ctx, r)
 			if err != nil && lifecycle.FailureOf(err).Kind == lifecycle.KindAuth {
-				return nil, nil //nolint:nilerr // That is the defect.
+				return nil, nil
 			}
 			return sent, err
 		}},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -42,6 +43,8 @@ type variant struct {
 	edit      func(context.Context, *account, lifecycle.EditRequest) (parts, error)
 	// patience is set for a variant that hangs.
 	patience time.Duration
+	// focus narrows the run. Empty means the default run.
+	focus string
 }
 
 // account is the unchanged adapter, with memory that a restart loses.
@@ -110,7 +113,7 @@ func (v variant) certify() (*reports.Report, error) {
 	subject := crashsim.InProcess(func() lifecycle.Channel {
 		return variantChannel{v.of(&http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}), v}
 	})
-	return conformance.Run(context.Background(), subject, conformance.Options{Patience: v.patience})
+	return conformance.Run(context.Background(), subject, conformance.Options{Patience: v.patience, Focus: regexp.MustCompile(v.focus)})
 }
 
 // batch starts all of its runs when the first is asked for.

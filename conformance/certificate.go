@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/conformance/rules"
+	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
@@ -52,8 +53,10 @@ func (s *session) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
 			if send.InDoubt {
 				e.inDoubt++
 			}
-			// What an adapter parks only once its keys are taken away is no loss to its users.
-			if send.Parked && (!r.Plan.WithoutKeys || !hasKeys) {
+			// A send that is parked only because the plan hid the adapter's keys, or let them
+			// run out, says nothing against them.
+			outOfKeys := r.Plan.WithoutKeys || slices.ContainsFunc(r.Plan.Crashes, func(c crashsim.Crash) bool { return c.Downtime > 0 })
+			if send.Parked && (!outOfKeys || !hasKeys) {
 				e.parked++
 			}
 			for _, v := range r.Violations {

@@ -2,7 +2,11 @@ package crashsim
 
 import (
 	"context"
+	"slices"
 	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 )
 
 // maxRealSleep bounds the waits that one case really sits out.
@@ -34,5 +38,7 @@ func (x *execution) adapterHoldsBack() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	last := x.history.Calls[len(x.history.Calls)-1]
-	return last.Err != nil && x.current.requests == 0 && !x.current.troubled && len(x.faults) < len(x.plan.Faults)
+	limited := slices.ContainsFunc(x.plan.Faults, func(f Fault) bool { return f.Kind == fake.Throttle })
+	failed := last.Err != nil || limited && last.Finding == lifecycle.Unresolved
+	return failed && x.current.requests == 0 && !x.current.troubled && len(x.faults) < len(x.plan.Faults)
 }

@@ -33,7 +33,7 @@ var _ = Describe("cohorts", func() {
 			})}, 0)
 		histories := make(chan *crashsim.History, 100)
 		for range cap(histories) {
-			runner.Submit(saying("hello", afterPost), func(h *crashsim.History) { histories <- h })
+			runner.Submit(hello(afterPost), func(h *crashsim.History) { histories <- h })
 		}
 		close(submitted)
 		Expect(runner.Wait()).To(Succeed())
@@ -56,7 +56,7 @@ var _ = Describe("cohorts", func() {
 				return send, nil, nil
 			}
 		}}
-		plan := saying("hello", afterPost)
+		plan := hello(afterPost)
 		plan.Alone = true
 		histories := runAll(start(channel, 0), times(10, plan)...)
 		Expect(histories).To(HaveEach(And(beDeliveredOnce(), HaveField("Alone", true))))
@@ -74,8 +74,8 @@ var _ = Describe("cohorts", func() {
 				return send, func() { open.Add(-1) }, nil
 			}
 		}}
-		plans := append(times(20, saying("hello", afterPost)), times(20, saying("hello", crashsim.Crash{At: firstSend}))...)
-		Expect(runAll(start(channel, 0), append(plans, times(20, saying("hello"))...)...)).To(HaveEach(beDeliveredOnce()))
+		plans := append(times(20, hello(afterPost)), times(20, hello(crashsim.Crash{At: firstSend}))...)
+		Expect(runAll(start(channel, 0), append(plans, times(20, hello())...)...)).To(HaveEach(beDeliveredOnce()))
 	})
 
 	It("shrink, unasked, for an adapter whose sends wait in one queue", func() {
@@ -87,6 +87,6 @@ var _ = Describe("cohorts", func() {
 				return send(ctx, r)
 			})()
 		}}
-		Expect(runAll(start(channel, 0), times(30, saying("hello", afterPost))...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
+		Expect(runAll(start(channel, 0), times(30, hello(afterPost))...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
 	})
 })

@@ -20,7 +20,7 @@ import (
 var _ = Describe("a run of a plan", func() {
 	It("shows every store write, adapter call and platform request as a point", func() {
 		var names []string
-		for _, passage := range runOne(qatest.Channel{}, saying("hello")).Passed {
+		for _, passage := range runOne(qatest.Channel{}, hello()).Passed {
 			names = append(names, passage.String())
 		}
 		Expect(names).To(Equal([]string{
@@ -31,15 +31,15 @@ var _ = Describe("a run of a plan", func() {
 	It("can crash before and after each of those, and still delivers once with a key", func() {
 		runner := start(qatest.Channel{Delivery: withKeys}, 0)
 		var plans []*crashsim.Plan
-		for _, passage := range runAll(runner, saying("hello"))[0].Passed {
-			plans = append(plans, saying("hello", crashsim.Crash{At: passage.Point}), saying("hello", crashsim.Crash{At: passage.Point, After: true}))
+		for _, passage := range runAll(runner, hello())[0].Passed {
+			plans = append(plans, hello(crashsim.Crash{At: passage.Point}), hello(crashsim.Crash{At: passage.Point, After: true}))
 		}
 		Expect(runAll(runner, plans...)).To(HaveEach(And(beDeliveredOnce(), HaveField("Kills", HaveLen(1)))))
 	})
 
 	DescribeTable("leaves a request that a crash meets unanswered",
 		func(after bool, visible int) {
-			h := runOne(qatest.Channel{}, saying("hello", crashsim.Crash{At: firstPost, After: after}))
+			h := runOne(qatest.Channel{}, hello(crashsim.Crash{At: firstPost, After: after}))
 			Expect(botTexts(h)).To(HaveLen(visible))
 			Expect(calls(h, crashsim.OpSend)).To(ConsistOf(HaveField("Cut", BeTrue())))
 			Expect(h.Steps[0].Intent.Parked).To(BeTrue())
@@ -49,13 +49,13 @@ var _ = Describe("a run of a plan", func() {
 	)
 
 	It("loses an unsynced write in a crash", func() {
-		h := runOne(qatest.Channel{}, saying("hello", crashsim.Crash{At: crashsim.Point{Op: "store-batch"}, After: true}))
+		h := runOne(qatest.Channel{}, hello(crashsim.Crash{At: crashsim.Point{Op: "store-batch"}, After: true}))
 		Expect(calls(h, crashsim.OpRender)).To(HaveLen(2))
 	})
 
 	It("crashes again during recovery", func() {
 		replay := crashsim.Point{Life: 1, Op: crashsim.OpSend, Attempt: 2, Request: fake.Post, Nth: 1}
-		h := runOne(qatest.Channel{Delivery: withKeys}, saying("hello", afterPost, crashsim.Crash{At: replay, After: true}))
+		h := runOne(qatest.Channel{Delivery: withKeys}, hello(afterPost, crashsim.Crash{At: replay, After: true}))
 		Expect(h).To(And(beDeliveredOnce(), HaveField("Kills", HaveLen(2))))
 	})
 
@@ -71,7 +71,7 @@ var _ = Describe("a run of a plan", func() {
 				return send, nil, os.WriteFile(file, []byte("once"), 0o600)
 			}
 		}}
-		h := runOne(channel, saying("hello", afterPost))
+		h := runOne(channel, hello(afterPost))
 		Expect(opened).To(Receive(HaveField("Connection", HaveKeyWithValue("token", ContainSubstring(h.Secrets[0])))))
 	})
 
@@ -128,7 +128,7 @@ var _ = Describe("a run of a plan", func() {
 				return nil, misbehave(ctx)
 			})}
 			patience := map[crashsim.Ending]time.Duration{crashsim.Stalled: 500 * time.Millisecond}[ending]
-			h := runAll(start(channel, patience), saying("hello"))[0]
+			h := runAll(start(channel, patience), hello())[0]
 			Expect(h).To(And(HaveField("Ending", ending), HaveField("Reason", ContainSubstring(reason))))
 		},
 		Entry("when a call hangs", crashsim.Stalled, "send did not return", func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }),

@@ -34,13 +34,13 @@ func start(channel qatest.Channel, patience time.Duration) *crashsim.Runner {
 	return runner
 }
 
-func saying(text string, crashes ...crashsim.Crash) *crashsim.Plan {
-	step := crashsim.Step{Do: crashsim.Send, Route: crashsim.Route{Chat: fake.Direct}, Payloads: []crashsim.Payload{{Text: text}}}
-	return &crashsim.Plan{ID: text, Steps: []crashsim.Step{step}, Crashes: crashes}
+func hello(crashes ...crashsim.Crash) *crashsim.Plan {
+	step := crashsim.Step{Do: crashsim.Send, Route: crashsim.Route{Chat: fake.Direct}, Payloads: []crashsim.Payload{{Text: "hello"}}}
+	return &crashsim.Plan{ID: "hello", Steps: []crashsim.Step{step}, Crashes: crashes}
 }
 
 func meeting(fault fake.Fault, at crashsim.Point) *crashsim.Plan {
-	plan := saying("hello")
+	plan := hello()
 	plan.Faults = []crashsim.Fault{{Fault: fault, At: at}}
 	return plan
 }

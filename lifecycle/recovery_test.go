@@ -117,6 +117,15 @@ var _ = Describe("an unknown send", func() {
 			Expect(r.sends[1].Landed).To(Equal([]Part{part("x")}))
 		})
 
+		It("counts a part once when the look-up finds the id that the send was not given", func() {
+			upload := Part{Kind: UnitMedia}
+			r.on("a", outcome{err: &Failure{Kind: KindTransient, Sent: SentMaybe, Parts: []Part{upload}}})
+			upload.PlatformMessageID = "x"
+			r.findings = []Finding{{Status: FoundPartial, Parts: []Part{upload}}}
+			Expect(r.send("a")).To(HaveField("PlatformMessageIDs", []string{"x", "a"}))
+			Expect(r.sends[1].Landed).To(Equal([]Part{upload}))
+		})
+
 		It("repeats only the look-up while unresolved, seven times in all across a restart", func() {
 			r.findings = times(20, Finding{Status: Unresolved})
 			r.submit(say("alice", "a"))

@@ -78,5 +78,9 @@ func keptOwnTime(h *crashsim.History) bool {
 	if i < 0 {
 		return true
 	}
-	return h.Ended.Sub(h.Passed[i].At) > limit.Wait-100*time.Millisecond
+	resumed := h.Ended
+	if next := slices.IndexFunc(h.Passed[i+1:], func(p crashsim.Passage) bool { return p.Request == fake.Post }); next >= 0 {
+		resumed = h.Passed[i+1+next].At
+	}
+	return resumed.Sub(h.Passed[i].At) > limit.Wait-100*time.Millisecond
 }

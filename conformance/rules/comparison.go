@@ -71,7 +71,7 @@ func (s *send) locate(want string, offset int, payload crashsim.Payload) *differ
 		return same < len(text) && strings.IndexByte("*_~`[]<>&\\#@\"|{}", text[same]) >= 0
 	}
 	atEdge := slices.Contains(s.ends, offset+same)
-	d.typed = payload.Format != lifecycle.Markdown && !atEdge && (couldBeMarkup(want) || couldBeMarkup(got))
+	d.typed = payload.Format != lifecycle.Markdown && !atEdge && (couldBeMarkup(want) || couldBeMarkup(got) || strings.HasSuffix(want[:same], "&"))
 	return d
 }
 

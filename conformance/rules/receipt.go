@@ -116,7 +116,8 @@ var receiptUsable = &Rule{
 			unchanged := c.Op == crashsim.OpEdit && before.Do == step.Do && before.Payloads[0].Text == step.Payloads[0].Text
 			touched := slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Applied && slices.Contains(r.Messages, p.Serial) })
 			switch {
-			case c.Err != nil && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault != "" }):
+			case c.Err != nil && len(q.Plan.Faults) > 0:
+				// Nothing waits between edits, so a fault may still be felt by the next.
 			case unchanged:
 				if c.Err != nil && lifecycle.FailureOf(c.Err).Kind != lifecycle.KindConflict {
 					q.because("an edit that changes nothing is reported as a failure", c.End.Seq).warnIf(true).report("edit failed with %.200q.", c.Err.Error())

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
@@ -53,6 +51,7 @@ func (q *inquiry) checkFileNames(s *send) {
 func (q *inquiry) checkLayout(s *send, payload crashsim.Payload, p *post) {
 	source, shown := payload.Text, p.Text
 	for _, run := range payload.Shows {
+		run = strings.TrimSpace(run)
 		sourceGap, sourceRest, _ := strings.Cut(source, run)
 		gap, rest, found := strings.Cut(shown, run)
 		switch {
@@ -79,86 +78,6 @@ func (q *inquiry) checkLinks(s *send) {
 		for _, link := range payload.Links {
 			if !strings.Contains(s.joined, link) && !slices.ContainsFunc(s.posts, func(p *post) bool { return slices.Contains(p.Links, link) }) {
 				q.because("a link loses its address", seqsOf(s.posts[:1])...).warnIf(s.refusedForms() != 0).report("The user has no way to reach %s.", link)
-			}
-		}
-	}
-}
-
-var contentStaysText = &Rule{
-	ID:      "content.stays-text",
-	Promise: "plain text shows as typed, and no text becomes a mass mention or a command",
-	Symptom: "Characters vanish or turn into formatting, or a whole room is pinged.",
-	Cause:   "Text goes out unescaped, or with the platform's markup left on.",
-	Fix:     "Escape the platform's reserved characters on every path, captions too, and turn markup off for plain text.",
-	check: func(q *inquiry) {
-		q.eachPost(func(s *send, p *post) {
-			if p.MassMention {
-				q.because("text becomes a mention of the whole room", p.request.Seq).report("%s notified everyone in the chat.", p)
-			}
-		})
-		for _, s := range q.compared {
-			if d := s.difference; d == nil {
-				q.checkSpacing(s)
-			} else if d.typed {
-				q.because("plain text is read as markup, or escaped twice", d.post.request.Seq).report("White space aside, %q shows as %q.", d.want, d.got)
-			}
-		}
-	},
-}
-
-// checkSpacing looks, inside each message, for the white space that compare ignores.
-func (q *inquiry) checkSpacing(s *send) {
-	if len(s.Payloads) != 1 || s.Payloads[0].Format != lifecycle.Plain {
-		return
-	}
-	typed := spaced(s.Payloads[0].Text)
-	for _, p := range s.posts {
-		shown := spaced(undecorated(p.Text, false))
-		// A message with something added to it cannot be laid over the input.
-		if !strings.Contains(typed, shown) && strings.Contains(squeeze(typed), squeeze(shown)) {
-			q.because("the spaces or line breaks of plain text are changed", p.request.Seq).report("%s does not have the spaces and line breaks that were typed.", p)
-		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !strings.Contains(p.Text, "\n  ") {
-			q.because("plain text loses its indentation", p.request.Seq).warnIf(true).report("%s has no indented line.", p)
-		}
-	}
-}
-
-var contentChunks = &Rule{
-	ID:      "content.chunks",
-	Should:  true,
-	Promise: "no chunk splits a grapheme, link or code block where it could have split elsewhere",
-	Symptom: "An emoji falls apart, a link is dead, or a code block is torn in two.",
-	Cause:   "Text is cut at a fixed length.",
-	Fix:     "Prefer a paragraph, then a line, then a space, and last a grapheme boundary.",
-	check: func(q *inquiry) {
-		for _, s := range q.compared {
-			if s.difference != nil || len(s.posts) < 2 {
-				continue
-			}
-			for i, next := range s.posts[1:] {
-				const reach = 64
-				end, start := tail(s.posts[i].Text, reach), head(next.Text, reach)
-				clusters := uniseg.GraphemeClusterCount
-				if clusters(end+start) < clusters(end)+clusters(start) {
-					q.because("a chunk ends inside a grapheme", s.posts[i].request.Seq, next.request.Seq).report("One character that a reader sees is split between two messages.")
-				}
-			}
-			q.checkUnbroken(s)
-		}
-	},
-}
-
-func (q *inquiry) checkUnbroken(s *send) {
-	longest, offset := 0, 0
-	for _, p := range s.posts {
-		longest = max(longest, len(p.Text))
-	}
-	for _, payload := range s.Payloads {
-		for _, run := range payload.Unbroken {
-			whole := squeeze(run)
-			offset += max(0, strings.Index(s.joined[offset:], whole))
-			if first, last := s.postAt(offset), s.postAt(offset+len(whole)-1); first != last && 2*len(run) < longest {
-				q.because("a chunk ends inside a link or a short code block", first.request.Seq, last.request.Seq).report("%s is split between two messages.", Excerpt(run))
 			}
 		}
 	}
