@@ -62,7 +62,7 @@ func (p proof) state(results []*result) reports.State {
 		used := slices.Contains(r.exercised, p.Capability) || slices.Contains(r.Uses, p.Capability) && !slices.Contains(methods, p.Capability)
 		troubled := len(r.Plan.Faults)+len(r.Plan.Crashes) > 0
 		switch {
-		case !used || r.Missing != nil || r.Inconclusive != "" || p.cleanOnly && troubled:
+		case !used || r.runs == 0 || r.Inconclusive != "" || p.cleanOnly && troubled:
 		case slices.ContainsFunc(r.Violations, p.brokenBy):
 			return reports.StateBroken
 		case len(r.Violations) == 0:

@@ -52,6 +52,8 @@ func (r *result) describe() reports.Case {
 	switch {
 	case r.Missing != nil:
 		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
+	case r.runs == 0:
+		c.Status, c.Reason = reports.Skipped, "the adapter hangs on this fault in another case"
 	case r.Inconclusive != "":
 		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
 	case len(r.Violations) > 0:
@@ -107,15 +109,18 @@ func (s *session) failures(simplestFirst []*result) []reports.Finding {
 // findings groups violations by cause, in the order of the catalogue: what goes wrong
 // with the plainest message comes first.
 func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Violation) []reports.Finding {
-	findings, positions, cases := []reports.Finding{}, map[cause]int{}, map[string]scenarios.Case{}
+	findings, positions, earliest := []reports.Finding{}, map[cause]int{}, map[reports.Violation]scenarios.Case{}
 	for _, r := range simplestFirst {
 		violations := of(r)
 		for _, v := range violations {
 			if i, met := positions[causeOf(v)]; met {
 				findings[i].Count++
+				if key := findings[i].Violation; scenarios.InOrder(r.Case, earliest[key]) < 0 {
+					earliest[key] = r.Case
+				}
 				continue
 			}
-			positions[causeOf(v)], cases[r.Plan.ID] = len(findings), r.Case
+			positions[causeOf(v)], earliest[describe(v)] = len(findings), r.Case
 			finding := s.finding(r, describe(v))
 			finding.Promise, finding.Fix = v.Rule.Promise, v.Rule.Fix
 			if !v.Warning {
@@ -124,7 +129,7 @@ func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Vio
 			findings = append(findings, finding)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b reports.Finding) int { return scenarios.InOrder(cases[a.Case], cases[b.Case]) })
+	slices.SortStableFunc(findings, func(a, b reports.Finding) int { return scenarios.InOrder(earliest[a.Violation], earliest[b.Violation]) })
 	return findings
 }
 

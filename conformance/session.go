@@ -24,8 +24,7 @@ type session struct {
 	refuted map[cause]bool
 	// serial says that processes now take one case at a time.
 	serial bool
-	// stallSeen says that some case has been given up by the watchdog.
-	stallSeen bool
+	hangs  hangs
 }
 
 // result is the latest run of one case.
@@ -64,7 +63,7 @@ func (s *session) submit(cases []scenarios.Case) {
 				s.done++
 			}
 			s.mu.Unlock()
-			if c.Missing == nil {
+			if c.Missing == nil && !s.hangs.foreseen(c.Plan) {
 				s.start(r, c.Plan.Alone || s.Isolate)
 			}
 		} else if c.Missing == nil && s.follows(c) {
@@ -102,18 +101,13 @@ func (s *session) take(r *result, h *crashsim.History) {
 	if len(seen.Violations) > 0 {
 		r.mishap = seen.Violations[0].Rule.ID + ": " + seen.Violations[0].Message
 	}
-	firstStall := seen.stalled && !s.stallSeen
-	s.stallSeen = s.stallSeen || seen.stalled
 	if s.Progress != nil {
 		s.Progress(s.done, len(s.results))
 	}
 	s.mu.Unlock()
 
-	if firstStall {
-		s.start(r, true)
-	} else if seen.stalled && r.confirmed() {
-		// The run has failed. There is no need to wait as long for every other hang.
-		s.runner.Hurry()
+	if seen.stalled {
+		s.stalled(r)
 	}
 	s.submit(next)
 }

@@ -138,8 +138,8 @@ var wireEndings = map[fake.FaultKind]string{
 	fake.ResetBefore: "resets the connection", fake.ResetAfter: "resets the connection",
 	fake.ServerErrorBefore: "answers with a server error", fake.ServerErrorAfter: "answers with a server error",
 	fake.ProxyBefore: "a proxy answers 502", fake.ProxyAfter: "a proxy answers 502", fake.ProxyTimeout: "a proxy answers 504",
-	fake.Portal:  "a proxy answers 200, with a page",
-	fake.CutBody: "cuts the answer short", fake.Hang: "holds the answer back",
+	fake.Portal: "a proxy answers 200, with a page",
+	fake.Slow:   "it was held up on its way", fake.CutBody: "cuts the answer short", fake.Hang: "holds the answer back",
 	fake.FreezeBefore: "never answers", fake.FreezeAfter: "never answers",
 }
 

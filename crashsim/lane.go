@@ -70,6 +70,14 @@ func (l *lane) take(busy int) (job, bool) {
 	return j, true
 }
 
+func (l *lane) drop(matches func(*Plan) bool) (dropped int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := len(l.jobs)
+	l.jobs = slices.DeleteFunc(l.jobs, func(j job) bool { return matches(j.plan) })
+	return before - len(l.jobs)
+}
+
 func (l *lane) signal() {
 	select {
 	case l.queued <- struct{}{}:

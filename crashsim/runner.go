@@ -20,15 +20,9 @@ import (
 // DefaultPatience is how long an adapter may be silent, at its start or in a call.
 const DefaultPatience = 15 * time.Second
 
-const (
-	// workersPerCore is reached only by an adapter that serves few accounts and
-	// spends its time asleep.
-	workersPerCore = 8
-	hireTick       = 50 * time.Millisecond
-	// deathsBeforeAlone is how often a job may be in a process that dies before it
-	// gets one of its own.
-	deathsBeforeAlone = 2
-)
+// deathsBeforeAlone is how often a job may be in a process that dies before it gets
+// one of its own.
+const deathsBeforeAlone = 2
 
 // Options configures a Runner. Dialect is required.
 type Options struct {
@@ -154,6 +148,14 @@ func (r *Runner) Submit(plan *Plan, done func(*History)) {
 	}
 }
 
+// Withdraw drops the plans that match and have not started. Their done is never
+// called. Call it from another plan's done.
+func (r *Runner) Withdraw(matches func(*Plan) bool) {
+	for _, l := range []*lane{r.steady, r.crashing, r.alone} {
+		r.pending.Add(-int64(l.drop(matches)))
+	}
+}
+
 // Wait returns when every plan is done, or with what keeps the runner from going on.
 func (r *Runner) Wait() error {
 	for r.pending.Load() > 0 && r.ctx.Err() == nil {
@@ -211,46 +213,4 @@ func (r *Runner) deliver(end lifeEnd, copies ...lifeEnd) {
 			}
 		}
 	})
-}
-
-func (r *Runner) startWorker(l *lane) {
-	r.workers.Go(func() {
-		server, err := fake.Listen(r.dialect, 0)
-		if err == nil {
-			w := &worker{runner: r, lane: l, server: server, active: map[*execution]bool{}, ended: make(chan lifeEnd, maxActive)}
-			err = w.run(r.ctx)
-		}
-		if err != nil {
-			r.stop(err)
-		}
-	})
-}
-
-// hireWhenSluggish adds processes while those that there are only wait, so that
-// an adapter's sleeps overlap even if it serves one account at a time.
-func (r *Runner) hireWhenSluggish() {
-	tick := time.NewTicker(hireTick)
-	defer tick.Stop()
-	for {
-		select {
-		case <-r.ctx.Done():
-			return
-		case <-tick.C:
-		}
-		for _, l := range []*lane{r.steady, r.crashing, r.alone} {
-			if l.sluggish() && len(r.starting) < cap(r.starting) && l.hire(workersPerCore*runtime.GOMAXPROCS(0)) {
-				r.startWorker(l)
-			}
-		}
-	}
-}
-
-func (r *Runner) startProcess(ctx context.Context) (*process, error) {
-	if spare := r.spare.Swap(nil); spare != nil {
-		return spare, nil
-	}
-	r.starting <- struct{}{}
-	defer func() { <-r.starting }()
-	// It has started once, so a slow start now is the machine's doing.
-	return startProcess(ctx, r.subject, 4*r.options.Patience)
 }

@@ -53,6 +53,12 @@ func (t troubles) faulted(c Case, h *crashsim.History) (cases []Case) {
 	if len(requests) == 0 {
 		return nil
 	}
+	// Only a call that posts twice can have its posts overtake each other.
+	if i := slices.IndexFunc(requests, func(r request) bool { return isPost(r) && r.Nth == 2 }); i >= 0 {
+		overtaken := requests[i].Point
+		overtaken.Nth = 1
+		cases = append(cases, c.withFault(slow, overtaken))
+	}
 	for i, f := range t.faults {
 		targets := spread(only(requests, func(r request) bool { return f.fits(r.Request) }))
 		if len(targets) > 1 && !t.shape.probing && !t.Thorough {
@@ -81,12 +87,6 @@ func (t troubles) faultedOnce(c Case, requests []request) (cases []Case) {
 	}
 	for _, next := range cases {
 		next.Plan.Alone = t.simplest()
-	}
-	// Only a call that posts twice can have its posts overtake each other.
-	if i := slices.IndexFunc(requests, func(r request) bool { return isPost(r) && r.Nth == 2 }); i >= 0 {
-		overtaken := requests[i].Point
-		overtaken.Nth = 1
-		cases = append(cases, c.withFault(slow, overtaken))
 	}
 	return cases
 }

@@ -35,6 +35,9 @@ var noLoss = &Rule{
 
 func (q *inquiry) reportMissing(s *send, missing []token) {
 	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", append(seqsOf(s.posts), s.calls[len(s.calls)-1].End.Seq)
+	if slices.ContainsFunc(s.calls, func(c *crashsim.Call) bool { return c.Finding == lifecycle.FoundSent }) {
+		cause = "reconcile says sent when only part of a unit has landed, or the adapter drops content"
+	}
 	if c := s.falseSuccess(); c != nil {
 		cause, evidence = "send reports success after a request that failed", []int{lastFailure(c).Seq, c.End.Seq}
 	}
@@ -115,6 +118,8 @@ func (q *inquiry) causeOfCopy(copies []*post) string {
 	return "the adapter puts the same content in two messages"
 }
 
+const sideBySide = "the pieces of one message are posted side by side, or rendered out of order"
+
 var deliveryOrder = &Rule{
 	ID:      "delivery.order",
 	Promise: "chunks, payloads and messages to one target appear in order",
@@ -125,8 +130,13 @@ var deliveryOrder = &Rule{
 		sends := q.shown()
 		for i, s := range sends {
 			if early, late := s.misplaced(); early != nil {
-				q.because("the pieces of one message are posted side by side, or rendered out of order", early.request.Seq, late.request.Seq).
-					report("The user saw %s before %s.", early, late)
+				q.because(sideBySide, early.request.Seq, late.request.Seq).report("The user saw %s before %s.", early, late)
+			}
+			// Which of two posts in flight comes first is luck, so the overlap alone is the fault.
+			for j, held := range s.posts[min(1, len(s.posts)):] {
+				if early := s.posts[j]; held.request.Fault == fake.Slow && early.call == held.call && early.request != held.request {
+					q.because(sideBySide, early.request.Seq, held.request.Seq).report("%s was posted while %s was still on its way.", early, held)
+				}
 			}
 			for _, before := range sends[:i] {
 				if len(s.posts) == 0 || len(before.posts) == 0 || before.Message.Target != s.Message.Target {

@@ -1,0 +1,58 @@
+package crashsim
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const (
+	// workersPerCore is reached only by an adapter that serves few accounts and
+	// spends its time asleep.
+	workersPerCore = 8
+	hireTick       = 50 * time.Millisecond
+)
+
+func (r *Runner) startWorker(l *lane) {
+	r.workers.Go(func() {
+		server, err := fake.Listen(r.dialect, 0)
+		if err == nil {
+			w := &worker{runner: r, lane: l, server: server, active: map[*execution]bool{}, ended: make(chan lifeEnd, maxActive)}
+			err = w.run(r.ctx)
+		}
+		if err != nil {
+			r.stop(err)
+		}
+	})
+}
+
+// hireWhenSluggish adds processes while those that there are only wait, so that
+// an adapter's sleeps overlap even if it serves one account at a time.
+func (r *Runner) hireWhenSluggish() {
+	tick := time.NewTicker(hireTick)
+	defer tick.Stop()
+	for {
+		select {
+		case <-r.ctx.Done():
+			return
+		case <-tick.C:
+		}
+		for _, l := range []*lane{r.steady, r.crashing, r.alone} {
+			if l.sluggish() && len(r.starting) < cap(r.starting) && l.hire(workersPerCore*runtime.GOMAXPROCS(0)) {
+				r.startWorker(l)
+			}
+		}
+	}
+}
+
+func (r *Runner) startProcess(ctx context.Context) (*process, error) {
+	if spare := r.spare.Swap(nil); spare != nil {
+		return spare, nil
+	}
+	r.starting <- struct{}{}
+	defer func() { <-r.starting }()
+	// It has started once, so a slow start now is the machine's doing.
+	return startProcess(ctx, r.subject, 4*r.options.Patience)
+}
