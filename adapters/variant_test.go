@@ -135,7 +135,7 @@ func (b *batch) add(v variant) func() (*reports.Report, error) {
 	}
 }
 
-// The helpers below build the most common changes.
+// What follows builds the most common changes.
 
 func changingRequest(change func(*lifecycle.SendRequest)) func(context.Context, *account, lifecycle.SendRequest) (parts, error) {
 	return func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {

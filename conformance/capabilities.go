@@ -45,7 +45,7 @@ var proofs = []proof{
 	{scenarios.Origin, nil, false},
 }
 
-func (s *session) capabilities() (capabilities []reports.Capability) {
+func (s *survey) capabilities() (capabilities []reports.Capability) {
 	for _, p := range proofs {
 		state := reports.StateNotDeclared
 		if p.Declared(s.runner.Adapter().Capabilities) {

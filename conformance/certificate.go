@@ -13,7 +13,7 @@ import (
 	"github.com/conform/conform/reports"
 )
 
-func (s *session) certificate() reports.Certificate {
+func (s *survey) certificate() reports.Certificate {
 	adapter := s.runner.Adapter()
 	certificate := reports.Certificate{
 		Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
@@ -41,7 +41,7 @@ type evidence struct {
 	broken                         *rules.Rule
 }
 
-func (s *session) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
+func (s *survey) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
 	hasKeys := s.runner.Adapter().Capabilities.Delivery.IdempotencyKey
 	for _, r := range s.inOrder() {
 		for _, send := range r.Sends {
@@ -69,7 +69,7 @@ func (s *session) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
 	return e
 }
 
-func (s *session) guarantee(kind lifecycle.UnitKind, e evidence) (reports.Guarantee, string) {
+func (s *survey) guarantee(kind lifecycle.UnitKind, e evidence) (reports.Guarantee, string) {
 	declared, profile := s.runner.Adapter().Capabilities.Delivery, s.runner.Profile()
 	switch {
 	case e.broken != nil:

@@ -38,7 +38,7 @@ func (r *result) confirmed() bool {
 // there are any. State shared between accounts can cause a failure, so the simplest
 // case of each cause is run alone. If that does not show it, the others are all run
 // again. No case is running.
-func (s *session) confirm() bool {
+func (s *survey) confirm() bool {
 	for _, trial := range s.trials {
 		if !slices.Contains(trial.result.causes(), trial.cause) {
 			s.refuted[trial.cause] = true

@@ -18,7 +18,7 @@ type hangs struct {
 }
 
 // stalled deals with a case that the watchdog gave up on.
-func (s *session) stalled(r *result) {
+func (s *survey) stalled(r *result) {
 	h := &s.hangs
 	h.mu.Lock()
 	first := !h.seen

@@ -8,7 +8,7 @@ import (
 	"github.com/conform/conform/scenarios"
 )
 
-func (s *session) report() *reports.Report {
+func (s *survey) report() *reports.Report {
 	// A finding is shown by a case that is known to fail alone.
 	simplestFirst := s.inOrder()
 	unconfirmed := func(r *result) bool { return len(r.Violations) > 0 && !r.confirmed() }
@@ -99,7 +99,7 @@ func describeAll(violations []rules.Violation) []reports.Violation {
 
 // failures files each failed case under its first violation: the rest follow from
 // that, or show once it is mended.
-func (s *session) failures(simplestFirst []*result) []reports.Finding {
+func (s *survey) failures(simplestFirst []*result) []reports.Finding {
 	if s.replay {
 		return s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Violations })
 	}
@@ -108,7 +108,7 @@ func (s *session) failures(simplestFirst []*result) []reports.Finding {
 
 // findings groups violations by cause, in the order of the catalogue: what goes wrong
 // with the plainest message comes first.
-func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Violation) []reports.Finding {
+func (s *survey) findings(simplestFirst []*result, of func(*result) []rules.Violation) []reports.Finding {
 	findings, positions, earliest := []reports.Finding{}, map[cause]int{}, map[reports.Violation]scenarios.Case{}
 	for _, r := range simplestFirst {
 		violations := of(r)
@@ -133,7 +133,7 @@ func (s *session) findings(simplestFirst []*result, of func(*result) []rules.Vio
 	return findings
 }
 
-func (s *session) undecided(simplestFirst []*result) []reports.Finding {
+func (s *survey) undecided(simplestFirst []*result) []reports.Finding {
 	findings := []reports.Finding{}
 	for _, r := range simplestFirst {
 		if r.Inconclusive == "" {
@@ -149,7 +149,7 @@ func (s *session) undecided(simplestFirst []*result) []reports.Finding {
 	return findings
 }
 
-func (s *session) finding(r *result, violation reports.Violation) reports.Finding {
+func (s *survey) finding(r *result, violation reports.Violation) reports.Finding {
 	finding := reports.Finding{Violation: violation, Case: r.Plan.ID, Count: 1}
 	if s.ReplayCommand != nil {
 		finding.Replay = s.ReplayCommand(r.Plan.ID)

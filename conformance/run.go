@@ -91,7 +91,7 @@ func run(ctx context.Context, subject crashsim.Subject, options Options, selecte
 	}
 	defer runner.Close()
 
-	s := &session{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}}
+	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}}
 	catalogue := scenarios.Options{Adapter: runner.Adapter(), Profile: runner.Profile(), Seed: options.Seed, Thorough: options.Thorough}
 	if err := s.run(scenarios.Stories(catalogue)); err != nil {
 		return nil, err

@@ -9,9 +9,9 @@ import (
 	"github.com/conform/conform/scenarios"
 )
 
-// session is one run of the catalogue. Each history is judged as it comes and
+// survey is one run of the catalogue. Each history is judged as it comes and
 // then dropped, so memory does not grow with the size of the messages.
-type session struct {
+type survey struct {
 	Options
 	selection
 	runner *crashsim.Runner
@@ -38,7 +38,7 @@ type result struct {
 	withheld []scenarios.Case
 }
 
-func (s *session) run(stories []scenarios.Case) error {
+func (s *survey) run(stories []scenarios.Case) error {
 	for cases := stories; len(cases) > 0; cases = s.release() {
 		s.submit(cases)
 		if err := s.runner.Wait(); err != nil {
@@ -53,7 +53,7 @@ func (s *session) run(stories []scenarios.Case) error {
 	return nil
 }
 
-func (s *session) submit(cases []scenarios.Case) {
+func (s *survey) submit(cases []scenarios.Case) {
 	for _, c := range cases {
 		if s.wants(c.Plan.ID) {
 			r := &result{Case: c}
@@ -79,11 +79,11 @@ func planFor(c scenarios.Case, alone bool) *crashsim.Plan {
 	return &plan
 }
 
-func (s *session) start(r *result, alone bool) {
+func (s *survey) start(r *result, alone bool) {
 	s.runner.Submit(planFor(r.Case, alone), func(h *crashsim.History) { s.take(r, h) })
 }
 
-func (s *session) take(r *result, h *crashsim.History) {
+func (s *survey) take(r *result, h *crashsim.History) {
 	seen := s.judge(h)
 	var next []scenarios.Case
 	if s.follows(r.Case) && seen.Inconclusive == "" {
@@ -113,7 +113,7 @@ func (s *session) take(r *result, h *crashsim.History) {
 }
 
 // judge speaks of a crowd by the first of its histories that went wrong.
-func (s *session) judge(h *crashsim.History) observation {
+func (s *survey) judge(h *crashsim.History) observation {
 	terms := rules.Terms{Bridged: s.Bridged}
 	verdict := rules.Judge(h, terms)
 	for _, other := range h.Crowd {
@@ -125,7 +125,7 @@ func (s *session) judge(h *crashsim.History) observation {
 }
 
 // release gives the cases that were withheld. No case is running.
-func (s *session) release() (cases []scenarios.Case) {
+func (s *survey) release() (cases []scenarios.Case) {
 	for _, r := range s.results {
 		cases, r.withheld = append(cases, r.withheld...), nil
 	}
@@ -133,6 +133,6 @@ func (s *session) release() (cases []scenarios.Case) {
 }
 
 // inOrder lists the results, simplest first. No case is running.
-func (s *session) inOrder() []*result {
+func (s *survey) inOrder() []*result {
 	return slices.SortedFunc(slices.Values(s.results), func(a, b *result) int { return scenarios.Simpler(a.Case, b.Case) })
 }
