@@ -55,6 +55,10 @@ func execute() int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
+	if errors.Is(err, syscall.EPIPE) {
+		// Whoever read the output has gone, as `head` does.
+		return exitNoVerdict
+	}
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
