@@ -13,7 +13,7 @@ import (
 	"github.com/conform/conform/reports"
 )
 
-func (s *survey) certificate() reports.Certificate {
+func (s *survey) certificate(simplestFirst []*result) reports.Certificate {
 	adapter := s.runner.Adapter()
 	certificate := reports.Certificate{
 		Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
@@ -24,7 +24,7 @@ func (s *survey) certificate() reports.Certificate {
 		Capabilities: s.capabilities(),
 	}
 	for _, kind := range []lifecycle.UnitKind{lifecycle.UnitText, lifecycle.UnitMedia, lifecycle.UnitVoice, lifecycle.UnitCard} {
-		if evidence := s.evidenceFor(kind); evidence.sends > 0 {
+		if evidence := s.evidenceFor(kind, simplestFirst); evidence.sends > 0 {
 			guarantee, reason := s.guarantee(kind, evidence)
 			certificate.Kinds = append(certificate.Kinds, reports.KindGuarantee{Kind: string(kind), Guarantee: guarantee, Reason: reason, Copies: evidence.copies})
 			if kind == lifecycle.UnitText {
@@ -41,9 +41,9 @@ type evidence struct {
 	broken                         *rules.Rule
 }
 
-func (s *survey) evidenceFor(kind lifecycle.UnitKind) (e evidence) {
+func (s *survey) evidenceFor(kind lifecycle.UnitKind, simplestFirst []*result) (e evidence) {
 	hasKeys := s.runner.Adapter().Capabilities.Delivery.IdempotencyKey
-	for _, r := range s.inOrder() {
+	for _, r := range simplestFirst {
 		for _, send := range r.Sends {
 			if send.Kind != kind {
 				continue

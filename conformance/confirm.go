@@ -48,7 +48,7 @@ func (s *survey) confirm() bool {
 
 	var alone, doubted []*result
 	met := map[cause]bool{}
-	for _, r := range s.inOrder() {
+	for _, r := range s.results {
 		if r.stalled && r.confirmed() {
 			// Any hang will do to show the others, and each takes long to confirm.
 			for _, c := range r.causes() {
@@ -56,7 +56,7 @@ func (s *survey) confirm() bool {
 			}
 		}
 	}
-	for _, r := range s.inOrder() {
+	for _, r := range s.simplestFirst() {
 		trials, causes := len(s.trials), r.causes()
 		for _, c := range causes {
 			if !met[c] && !s.refuted[c] && !r.confirmed() {

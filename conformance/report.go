@@ -9,17 +9,14 @@ import (
 )
 
 func (s *survey) report() *reports.Report {
-	// A finding is shown by a case that is known to fail alone.
-	simplestFirst := s.inOrder()
-	unconfirmed := func(r *result) bool { return len(r.Violations) > 0 && !r.confirmed() }
-	simplestFirst = slices.Concat(slices.DeleteFunc(slices.Clone(simplestFirst), unconfirmed),
-		slices.DeleteFunc(simplestFirst, func(r *result) bool { return !unconfirmed(r) }))
+	simplestFirst := s.simplestFirst()
+	shownFirst := unconfirmedLast(simplestFirst)
 	report := &reports.Report{
 		SchemaVersion: reports.SchemaVersion,
-		Certificate:   s.certificate(),
-		Failures:      s.failures(simplestFirst),
-		Warnings:      s.findings(simplestFirst, func(r *result) []rules.Violation { return r.Warnings }),
-		Undecided:     s.undecided(simplestFirst),
+		Certificate:   s.certificate(simplestFirst),
+		Failures:      s.failures(shownFirst),
+		Warnings:      s.findings(shownFirst, func(r *result) []rules.Violation { return r.Warnings }),
+		Undecided:     s.undecided(shownFirst),
 		Cases:         []reports.Case{},
 	}
 	slices.SortFunc(s.results, func(a, b *result) int { return scenarios.InOrder(a.Case, b.Case) })
@@ -45,6 +42,19 @@ func (s *survey) report() *reports.Report {
 		report.Verdict = reports.Certified
 	}
 	return report
+}
+
+// unconfirmedLast lets a finding be shown by a case that is known to fail alone.
+func unconfirmedLast(results []*result) []*result {
+	var first, last []*result
+	for _, r := range results {
+		if len(r.Violations) > 0 && !r.confirmed() {
+			last = append(last, r)
+		} else {
+			first = append(first, r)
+		}
+	}
+	return append(first, last...)
 }
 
 func (r *result) describe() reports.Case {

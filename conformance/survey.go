@@ -132,7 +132,7 @@ func (s *survey) release() (cases []scenarios.Case) {
 	return cases
 }
 
-// inOrder lists the results, simplest first. No case is running.
-func (s *survey) inOrder() []*result {
+// simplestFirst lists the results in that order. No case is running.
+func (s *survey) simplestFirst() []*result {
 	return slices.SortedFunc(slices.Values(s.results), func(a, b *result) int { return scenarios.Simpler(a.Case, b.Case) })
 }

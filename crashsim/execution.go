@@ -122,7 +122,6 @@ func (x *execution) recover(kill int64) {
 	x.mu.Lock()
 	crash := x.crashed
 	x.crashed = Crash{}
-	x.lives++
 	x.history.Kills = append(x.history.Kills, kill)
 	x.mu.Unlock()
 

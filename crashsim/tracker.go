@@ -27,7 +27,6 @@ const (
 // tracker follows a run from point to point, and springs the plan's trouble.
 // The execution's mutex guards it.
 type tracker struct {
-	lives int
 	// faults and crashes are those yet to fire. crashed is the one that has just fired.
 	faults  []Fault
 	crashes []Crash
@@ -65,7 +64,7 @@ func (x *execution) arrive(point Point) (Point, error) {
 	if x.life.Err() != nil {
 		return point, context.Cause(x.life)
 	}
-	point.Life = x.lives
+	point.Life = len(x.history.Kills)
 	repeats := x.seen[point]
 	x.seen[point]++
 	point.Repeats = repeats

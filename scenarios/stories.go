@@ -25,9 +25,9 @@ type Options struct {
 	Thorough bool
 }
 
-// Hold is how long an answer is held back, to see whether a client gives up on it
+// hold is how long an answer is held back, to see whether a client gives up on it
 // and sends again.
-func (o Options) Hold() time.Duration {
+func (o Options) hold() time.Duration {
 	if o.Thorough {
 		return 125 * time.Second
 	}

@@ -83,7 +83,7 @@ func (t troubles) faultedOnce(c Case, requests []request) (cases []Case) {
 	firstCall.Request, firstCall.Nth = "", 0
 	cases = append(cases, c.withFault(refuse, firstCall))
 	if t.shape.probing && t.route == direct {
-		cases = append(cases, c.withFault(hang.taking(t.Hold()), last), c.withFault(outage, first))
+		cases = append(cases, c.withFault(hang.taking(t.hold()), last), c.withFault(outage, first))
 	}
 	for _, next := range cases {
 		next.Plan.Alone = t.simplest()

@@ -26,9 +26,7 @@ type difference struct {
 // comparable reports whether the send's text can be compared. Other rules speak
 // for one that failed, or hides a failure, or has copies or disorder.
 func (s *send) comparable() bool {
-	_, extra := s.surplus()
-	early, _ := s.misplaced()
-	return !s.reworked && s.whole() && s.falseSuccess() == nil && extra == 0 && early == nil && len(s.posts) > 0
+	return !s.reworked && s.whole() && s.falseSuccess() == nil && s.extra == 0 && s.early == nil && len(s.posts) > 0
 }
 
 // compare finds each run that must show, in order. It passes over a payload of

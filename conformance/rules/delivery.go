@@ -78,15 +78,14 @@ var noDuplicate = &Rule{
 	Fix:     "Turn off retries of writes in the SDK, report sent: maybe when an answer is lost, and never send again what is in landed.",
 	check: func(q *inquiry) {
 		for _, s := range q.shown() {
-			name, extra := s.surplus()
-			if extra <= q.copiesAllowed(s) {
+			if s.extra <= q.copiesAllowed(s) {
 				continue
 			}
-			copies := s.postsWith(name)
+			copies := s.postsWith(s.repeated)
 			cause := q.causeOfCopy(copies)
 			// How long a platform keeps its keys is seldom in its specification.
 			q.because(cause, seqsOf(copies)...).warnIf(cause == noKeyWindow).
-				report("The user saw %s %d times, where %d was asked for.", copies[0], len(copies), s.wanted[name])
+				report("The user saw %s %d times, where %d was asked for.", copies[0], len(copies), s.wanted[s.repeated])
 		}
 	},
 }
@@ -129,8 +128,8 @@ var deliveryOrder = &Rule{
 	check: func(q *inquiry) {
 		sends := q.shown()
 		for i, s := range sends {
-			if early, late := s.misplaced(); early != nil {
-				q.because(sideBySide, early.request.Seq, late.request.Seq).report("The user saw %s before %s.", early, late)
+			if s.early != nil {
+				q.because(sideBySide, s.early.request.Seq, s.late.request.Seq).report("The user saw %s before %s.", s.early, s.late)
 			}
 			// Which of two posts in flight comes first is luck, so the overlap alone is the fault.
 			for j, held := range s.posts[min(1, len(s.posts)):] {

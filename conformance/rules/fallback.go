@@ -25,7 +25,6 @@ var fallbackComplete = &Rule{
 			for _, r := range filter(s.requests(), func(r *fake.Request) bool { return r.Fault == fake.NativeError }) {
 				evidence = append(evidence, r.Seq)
 			}
-			name, extra := s.surplus()
 			switch missing := q.missing(s); {
 			case s.Intent.Status == lifecycle.StatusFailed && len(q.Plan.Faults) == 1:
 				// A picture has no plainer form that every platform offers.
@@ -33,8 +32,8 @@ var fallbackComplete = &Rule{
 					report("The message failed with %.200q.", s.Intent.Failure.Error())
 			case s.sent() && len(missing) > 0:
 				q.because("the fallback leaves out part of the message", evidence...).report("After the refusal, %s never arrived.", missing[0])
-			case extra > 0 && q.lostAnswers(s) == 0:
-				copies := s.postsWith(name)
+			case s.extra > 0 && q.lostAnswers(s) == 0:
+				copies := s.postsWith(s.repeated)
 				q.because("the fallback repeats what had landed", append(evidence, seqsOf(copies)...)...).report("After the refusal, the user saw %s again.", copies[0])
 			}
 		}

@@ -27,8 +27,8 @@ func (q *inquiry) outcome(s *send) Outcome {
 	outcome.InDoubt = s.Intent.Parked || slices.ContainsFunc(s.posts, func(p *post) bool {
 		return !p.request.Acknowledged() || p.call != nil && p.call.Lost
 	})
-	if _, extra := s.surplus(); !s.reworked {
-		outcome.Copies = min(extra, q.copiesAllowed(s))
+	if !s.reworked {
+		outcome.Copies = min(s.extra, q.copiesAllowed(s))
 	}
 	return outcome
 }

@@ -36,7 +36,7 @@ var receiptComplete = &Rule{
 			}
 			position := func(p *post) int { return slices.IndexFunc(parts, p.names) }
 			withIDs := filter(named, func(p *post) bool { return position(p) >= 0 })
-			if early, _ := s.misplaced(); early == nil && !slices.IsSortedFunc(withIDs, func(a, b *post) int { return position(a) - position(b) }) {
+			if s.early == nil && !slices.IsSortedFunc(withIDs, func(a, b *post) int { return position(a) - position(b) }) {
 				q.because("parts are not in the order of the chat", seqsOf(withIDs)...).report("The receipt lists its %d messages in another order than the chat.", len(withIDs))
 			}
 		}

@@ -21,6 +21,10 @@ type tally struct {
 	ends   []int
 	// strangers holds the messages with a file that is none of the plan's.
 	strangers []*post
+	// repeated and extra are as surplus gives them, and early and late as misplaced does.
+	repeated    string
+	extra       int
+	early, late *post
 }
 
 type token struct {
@@ -72,6 +76,8 @@ func (s *send) count() {
 	for _, t := range s.seen {
 		s.found[t.name]++
 	}
+	s.repeated, s.extra = s.surplus()
+	s.early, s.late = s.misplaced()
 }
 
 func (s *send) countFiles(p *post) {
