@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Every secret is SecretLength letters and digits, and starts with SecretPrefix
@@ -21,8 +22,12 @@ type Account struct {
 	Secret string
 	// Handle names the account in the URLs that the platform issues. It is no secret.
 	Handle string
+	// Native is whatever the dialect keeps for the bot. The world's lock guards it.
+	Native any
 
-	world *World
+	world     *World
+	feed      feed
+	hearsBots bool
 }
 
 // AddAccount makes a bot.
@@ -45,24 +50,56 @@ func (w *World) AddAccount() *Account {
 }
 
 // Bots lists the user ids of the accounts in the caller's world.
-func (c *Call) Bots() []string {
-	ids := make([]string, len(c.world.accounts))
-	for i, account := range c.world.accounts {
+func (c *Call) Bots() []string { return c.world.bots() }
+
+func (w *World) bots() []string {
+	ids := make([]string, len(w.accounts))
+	for i, account := range w.accounts {
 		ids[i] = account.UserID
 	}
 	return ids
 }
 
-// Settings is what a client needs: baseUrl, token, and the platform's extras.
+// Settings is what a client needs: baseUrl, token, and the platform's extras. Where no
+// message shows that a bot wrote it, bots lists the user ids of the world's bots so far.
 func (a *Account) Settings() map[string]string {
 	settings := map[string]string{"baseUrl": a.world.URL(), "token": a.Token}
 	maps.Copy(settings, a.Connection)
+	if profile := a.world.server.profile; profile.Inbound.BotsUnmarked {
+		a.world.mu.Lock()
+		defer a.world.mu.Unlock()
+		settings["bots"] = strings.Join(a.world.bots(), ",")
+	}
 	return settings
 }
 
 func (a *Account) credentials() []Credential {
-	return []Credential{{Token: a.Token}, {Handle: a.Handle}}
+	credentials := []Credential{{Token: a.Token}, {Handle: a.Handle}}
+	for _, token := range a.OtherTokens {
+		credentials = append(credentials, Credential{Token: token})
+	}
+	return credentials
 }
+
+// HearBots has the bot told of other bots' messages, where the platform makes that a
+// setting.
+func (a *Account) HearBots() {
+	a.world.mu.Lock()
+	defer a.world.mu.Unlock()
+	a.hearsBots = true
+}
+
+// HearsBots reports whether HearBots was called. It is for dialects.
+func (a *Account) HearsBots() bool { return a.hearsBots }
+
+// Human is the user id of the person in the bot's chats.
+func (a *Account) Human() string { return a.world.human }
+
+// Chats lists the chats of the bot's world. It is for dialects.
+func (a *Account) Chats() []*Chat { return a.world.chats }
+
+// Now is the time in the bot's world, which may have skipped. It is for dialects.
+func (a *Account) Now() time.Time { return a.world.now() }
 
 // FindSecrets returns what looks like an account's Secret in text.
 func FindSecrets(text string) (secrets []string) {

@@ -123,7 +123,7 @@ func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 		c.world.name(chat, draft)
 		if admitted {
 			c.world.add(chat, draft)
-			c.touch(draft)
+			c.touch(Posted, draft)
 		}
 	}
 	c.entries = drafts
@@ -135,7 +135,7 @@ func (c *Call) Edit(message *Message, change func(*Message)) {
 	if c.admit() {
 		message.Edited = true
 		change(message)
-		c.touch(message)
+		c.touch(Edited, message)
 	}
 }
 
@@ -143,12 +143,13 @@ func (c *Call) Edit(message *Message, change func(*Message)) {
 func (c *Call) Delete(message *Message) {
 	if c.admit() {
 		message.Deleted = true
-		c.touch(message)
+		c.touch(Deleted, message)
 	}
 }
 
-func (c *Call) touch(message *Message) {
+func (c *Call) touch(kind EventKind, message *Message) {
 	c.record.Applied = true
+	c.world.announce(Event{Kind: kind, Chat: c.world.chat(message.Chat), Requested: true}, message)
 	if !message.Hidden && !slices.Contains(c.record.Messages, message.Serial) {
 		c.record.Messages = append(c.record.Messages, message.Serial)
 	}

@@ -42,23 +42,58 @@ func (c *Chat) Visible(id string) *Message {
 
 // AddChat makes a chat, and returns its id.
 func (w *World) AddChat(kind ChatKind) string {
-	chat := &Chat{ID: w.server.dialect.ChatID(kind, serials.Add(1)), Kind: kind, byID: map[string]*Message{}}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	serial := serials.Add(1)
+	if kind == Direct && !slices.ContainsFunc(w.chats, func(c *Chat) bool { return c.Kind == Direct }) {
+		serial = w.humanSerial
+	}
+	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, byID: map[string]*Message{}}
 	w.chats = append(w.chats, chat)
 	return chat.ID
 }
 
-// Say posts a message as the world's human, and returns its id. It panics if
-// the message's Chat is not of this world.
+// Say posts a message as the world's human or, if it is FromBot, as its Sender. It
+// returns the id, and panics if the message's Chat is not of this world.
 func (w *World) Say(message Message) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	chat := w.chat(message.Chat)
-	message.Sender = w.human
+	if !message.FromBot {
+		message.Sender = w.human
+	}
 	w.name(chat, &message)
 	w.add(chat, &message)
+	if !message.Deleted {
+		w.announce(Event{Kind: Posted, Chat: chat}, &message)
+	}
 	return message.ID
+}
+
+// Reword has the human edit the text of a message of theirs.
+func (w *World) Reword(chatID, id, text string) {
+	w.alter(chatID, id, Event{Kind: Edited}, func(m *Message) { m.Text, m.Edited = text, true })
+}
+
+// Remove has the human delete a message, whoever wrote it.
+func (w *World) Remove(chatID, id string) {
+	w.alter(chatID, id, Event{Kind: Deleted}, func(m *Message) { m.Deleted = true })
+}
+
+// Repeat announces a message again, as some platforms do.
+func (w *World) Repeat(chatID, id string) {
+	w.alter(chatID, id, Event{Kind: Posted, Again: true}, func(*Message) {})
+}
+
+// alter does nothing if the message cannot be seen.
+func (w *World) alter(chatID, id string, event Event, change func(*Message)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	event.Chat = w.chat(chatID)
+	if message := event.Chat.Visible(id); message != nil {
+		change(message)
+		w.announce(event, message)
+	}
 }
 
 func (w *World) chat(id string) *Chat {

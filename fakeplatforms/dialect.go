@@ -8,13 +8,15 @@ import (
 )
 
 // Dialect is what sets one platform apart: its ids, its routes and the shape of
-// its answers. It keeps no state; all of that is in the World.
+// its answers. It keeps no state; all of that is in the World. One that takes
+// inbound events is also an Announcer, and may be a Pusher.
 type Dialect interface {
 	Profile() *Profile
 	// Identity names a new bot. Every credential in it must contain secret,
 	// which is SecretLength letters and digits.
 	Identity(serial int64, secret string) Identity
-	// HumanID and ChatID turn a number that is unique on the server into an id.
+	// HumanID and ChatID turn a number that is unique on the server into an id. A
+	// world's first direct chat has the number of its human.
 	HumanID(serial int64) string
 	ChatID(kind ChatKind, serial int64) string
 	// MessageID names the next message in a chat. Serial rises within the world.
@@ -29,6 +31,10 @@ type Dialect interface {
 type Identity struct {
 	UserID string
 	Token  string
+	// OtherTokens also name the bot, as an app's token does.
+	OtherTokens []string
+	// WebhookSecret proves the pushes to a webhook that [Account.Reach] sets.
+	WebhookSecret string
 	// Connection holds what this platform's clients need beside baseUrl and token.
 	Connection map[string]string
 }
@@ -66,6 +72,8 @@ const (
 	Transfer Effect = "transfer"
 	// Lookup reads a chat's messages.
 	Lookup Effect = "lookup"
+	// Receive asks for events, or for a way to be sent them.
+	Receive Effect = "receive"
 	// Other is the rest: identity, chat details, typing.
 	Other Effect = "other"
 )
@@ -76,8 +84,10 @@ type Response struct {
 	ContentType string
 	Header      http.Header
 	Body        []byte
-	// Hold keeps the answer back with the world unlocked, as an idle long poll does.
+	// Hold keeps the answer back with the world unlocked.
 	Hold time.Duration
+	// Socket, if set, answers by upgrading the request to a WebSocket.
+	Socket *SocketDialect
 }
 
 // WithRetryAfter adds a Retry-After header, if there is a wait.

@@ -58,6 +58,8 @@ func (k FaultKind) applies() bool {
 	}
 }
 
+func (k FaultKind) freezes() bool { return k == FreezeBefore || k == FreezeAfter }
+
 // deliver puts a response on the wire, as far as the fault lets it.
 func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response) {
 	switch f.Kind {

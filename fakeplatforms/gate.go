@@ -34,7 +34,12 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	}
 	call.meetFault()
 
+	arrived := call.record.Seq
 	response := call.run(endpoint)
+	if call.record.Seq != arrived && w.frozen && call.fault.Kind == FreezeBefore {
+		// The world froze while the poll waited.
+		return Response{}, call.fault
+	}
 	call.admit()
 	if call.injected != nil {
 		call.record.Refusal = call.injected
@@ -42,12 +47,15 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	}
 	call.rememberKey()
 	call.record.Fault = call.fault.Kind
-	w.frozen = call.fault.Kind == FreezeBefore || call.fault.Kind == FreezeAfter
+	w.frozen = w.frozen || call.fault.Kind.freezes()
 
 	if len(w.requests) == 2*Retained {
 		w.requests = slices.Delete(w.requests, 0, Retained)
 	}
 	w.requests = append(w.requests, call.record)
+	if call.record.Applied || endpoint.Effect == Receive {
+		w.pump()
+	}
 	return response, call.fault
 }
 

@@ -1,10 +1,15 @@
 package fakeplatforms
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Ledger is a world's record: what it was asked, and what its chats hold.
 type Ledger struct {
 	Requests []Request
+	// Handovers holds each offer of an event to a bot, and what came of it.
+	Handovers []Handover
 	// Messages holds every chat's messages, deleted ones too, oldest first.
 	Messages []Message
 }
@@ -81,6 +86,13 @@ type Message struct {
 	Silent      bool
 	// MassMention says that the message notifies a whole room or group.
 	MassMention bool
+	// Mentions holds the user ids that a message from [World.Say] mentions. The dialect
+	// adds them to its text on the wire.
+	Mentions []string
+	// Tag is the hidden data on the message that other bots can read, as a JSON object.
+	Tag json.RawMessage
+	// Streaming says that the message is a stream that has not been stopped.
+	Streaming bool
 
 	// IDWithheld says that the answer to the post did not give ID. Aliases are
 	// other ids that the platform has for the message, such as a file's.

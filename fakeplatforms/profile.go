@@ -1,5 +1,7 @@
 package fakeplatforms
 
+import "time"
+
 // Profile is a platform's limits and abilities. Rules read it so that they
 // never ask an adapter for what the platform cannot give.
 type Profile struct {
@@ -25,12 +27,46 @@ type Profile struct {
 	// account, and not only the one that met it.
 	RateLimitPerAccount bool
 
+	Inbound Inbound
+	Streams Streams
+
 	// Unauthorized answers an unknown token. RateLimited and ServerError are the
 	// answers of the faults of those names.
 	Unauthorized, RateLimited, ServerError *Refusal
 	// Refusals are the errors that any valid post may meet, or any post of one
 	// Form. NativeError faults name them.
 	Refusals []*Refusal
+}
+
+// Inbound is how a platform gets events to a bot.
+type Inbound struct {
+	// Acknowledged says that the platform offers an event until the bot acknowledges it,
+	// and never after. Elsewhere the bot keeps its own position.
+	Acknowledged bool
+	// Redelivers says that a bot is sure to get, after a crash, what it has missed.
+	Redelivers bool
+	// Deadline is how long a push waits for its acknowledgement, and Retries the wait
+	// after each miss. The last is repeated, unless the platform GivesUp.
+	Deadline time.Duration
+	Retries  []time.Duration
+	GivesUp  bool
+	// InOrder says that a chat's next event is not pushed before the last is acknowledged.
+	InOrder bool
+
+	// Repeats says that a message may be announced again, as a new event.
+	Repeats bool
+	// BotsUnmarked says that no message shows whether a bot wrote it.
+	BotsUnmarked bool
+	// ThreadsAreChats says that a thread has an id that can stand for its chat's.
+	ThreadsAreChats bool
+}
+
+// Streams is a platform's own way to show a message as it is written.
+type Streams struct {
+	// Lifetime is how long a stream stays open. Zero means that there are none.
+	Lifetime time.Duration
+	// ThreadsOnly says that a stream must be in a thread.
+	ThreadsOnly bool
 }
 
 // Replies is how a platform answers one particular message.
@@ -55,6 +91,8 @@ type Abilities struct {
 	Editable, Deletable bool
 	// Findable messages can carry a hidden key and be looked up by it.
 	Findable bool
+	// Taggable messages can carry a hidden tag that other bots can read.
+	Taggable bool
 }
 
 // Refusal is one of a platform's error answers.

@@ -17,17 +17,21 @@ var serials atomic.Int64
 
 // Server runs one platform for any number of worlds, on one port.
 type Server struct {
-	dialect  Dialect
-	profile  *Profile
-	listener *listener
+	dialect Dialect
+	// announcer is nil if the dialect is none.
+	announcer Announcer
+	profile   *Profile
+	listener  *listener
 
 	accounts sync.Map // Credential to *Account
 	hosted   sync.Map // URL path to File
+	lines    sync.Map // a set of *line
 }
 
 // Listen serves a platform on a loopback port. Port 0 takes a free one.
 func Listen(dialect Dialect, port int) (*Server, error) {
 	server := &Server{dialect: dialect, profile: dialect.Profile()}
+	server.announcer, _ = dialect.(Announcer)
 	var err error
 	if server.listener, err = listen("127.0.0.1:"+strconv.Itoa(port), http.HandlerFunc(server.serve)); err != nil {
 		return nil, err
@@ -40,10 +44,16 @@ func (s *Server) URL() string { return "http://" + s.listener.address }
 
 // CutConnections closes every client's connection. When it returns, no request
 // that was sent before can still be applied.
-func (s *Server) CutConnections() { s.listener.cut() }
+func (s *Server) CutConnections() {
+	s.listener.cut()
+	s.cutLines()
+}
 
 // Close stops the server.
-func (s *Server) Close() { s.listener.close() }
+func (s *Server) Close() {
+	s.listener.close()
+	s.cutLines()
+}
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, hostedPath) {
@@ -61,15 +71,28 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 	call := &Call{HTTP: r, Body: body, server: s}
 	credential, endpoint := s.dialect.Route(call)
-	if account, known := s.accounts.Load(credential); known {
-		call.Account = account.(*Account)
-		response, fault := call.Account.world.handle(call, endpoint)
-		fault.deliver(w, r, response)
-	} else if endpoint.Public {
-		write(w, call.run(endpoint))
-	} else {
-		write(w, s.dialect.Refuse(s.profile.Unauthorized, 0))
+	var response Response
+	var fault Fault
+	switch call.Account = s.account(credential); {
+	case call.Account != nil:
+		response, fault = call.Account.world.handle(call, endpoint)
+	case endpoint.Public:
+		response = call.run(endpoint)
+	default:
+		response = s.dialect.Refuse(s.profile.Unauthorized, 0)
 	}
+	if response.Socket != nil && fault.Kind == "" {
+		s.serveSocket(w, r, &Socket{Account: call.Account, dialect: response.Socket})
+	} else {
+		fault.deliver(w, r, response)
+	}
+}
+
+// account is nil for a credential that is not known.
+func (s *Server) account(credential Credential) *Account {
+	found, _ := s.accounts.Load(credential)
+	account, _ := found.(*Account)
+	return account
 }
 
 func (s *Server) serveHosted(w http.ResponseWriter, r *http.Request) {

@@ -17,6 +17,8 @@ const Retained = 10_000
 type World struct {
 	server *Server
 	human  string
+	// humanSerial is the number that human is made from.
+	humanSerial int64
 
 	mu         sync.Mutex
 	accounts   []*Account
@@ -25,14 +27,21 @@ type World struct {
 	hosted     []string
 	keys       map[string]keyUse
 	requests   []Request
+	handovers  []Handover
 	lastSerial int
 	lastSeq    int
 	skipped    time.Duration
 
-	intercept func(Request) Fault
-	forbidden []*Refusal
-	throttled map[throttleScope]time.Time
-	frozen    bool
+	intercept         func(Request) Fault
+	interceptHandover func(Handover) Fault
+	forbidden         []*Refusal
+	throttled         map[throttleScope]time.Time
+	frozen            bool
+	thaws             int
+	hurried           bool
+	// changed is closed to wake the polls, and timer runs the next push.
+	changed chan struct{}
+	timer   *time.Timer
 	// port is nil unless the world has a port of its own. release gives that up.
 	port    *listener
 	release func()
@@ -40,12 +49,14 @@ type World struct {
 
 // NewWorld makes a world with no bots and no chats. Close it to free it.
 func (s *Server) NewWorld() *World {
+	serial := serials.Add(1)
 	return &World{
-		server:    s,
-		human:     s.dialect.HumanID(serials.Add(1)),
-		files:     map[string]File{},
-		keys:      map[string]keyUse{},
-		throttled: map[throttleScope]time.Time{},
+		server:      s,
+		human:       s.dialect.HumanID(serial),
+		humanSerial: serial,
+		files:       map[string]File{},
+		keys:        map[string]keyUse{},
+		throttled:   map[throttleScope]time.Time{},
 	}
 }
 
@@ -57,9 +68,14 @@ func (w *World) Close() {
 	if w.release != nil {
 		w.release()
 	}
+	w.frozen = true
+	w.pump()
 	for _, account := range w.accounts {
 		for _, credential := range account.credentials() {
 			w.server.accounts.Delete(credential)
+		}
+		for _, socket := range account.feed.sockets {
+			socket.line.cut()
 		}
 	}
 	for _, path := range w.hosted {
@@ -95,12 +111,14 @@ func (w *World) Now() time.Time {
 
 func (w *World) now() time.Time { return time.Now().Add(w.skipped) }
 
-// Skip moves the world's clock on: waits end and keys expire. Timestamps on the
-// wire stay real.
+// Skip moves the world's clock on: waits end, keys expire and retries fall due.
+// Timestamps on the wire, and the deadline of an event on its way, stay real.
 func (w *World) Skip(d time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.skipped += max(d, 0)
+	w.putOffDeadlines(max(d, 0))
+	w.pump()
 }
 
 // Mark places an event from outside the platform among the world's requests.
@@ -119,7 +137,7 @@ func (w *World) mark() Moment {
 func (w *World) Ledger() Ledger {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	ledger := Ledger{Requests: slices.Clone(w.requests)}
+	ledger := Ledger{Requests: slices.Clone(w.requests), Handovers: slices.Clone(w.handovers)}
 	for _, chat := range w.chats {
 		for _, message := range chat.timeline {
 			if !message.Hidden {
@@ -159,7 +177,8 @@ func (w *World) Freeze() {
 }
 
 // Thaw ends a freeze. Cut the server's connections first, so that nothing sent
-// during the freeze arrives after it.
+// during the freeze arrives after it. A webhook gets no push until it is set again,
+// or [Account.Reach] is called.
 func (w *World) Thaw() {
 	if port := w.ownPort(); port != nil {
 		port.cut()
@@ -167,4 +186,8 @@ func (w *World) Thaw() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.frozen = false
+	w.thaws++
+	for _, account := range w.accounts {
+		account.feed.crash()
+	}
 }

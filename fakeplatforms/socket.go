@@ -1,0 +1,139 @@
+package fakeplatforms
+
+import (
+	"slices"
+	"time"
+)
+
+// SocketDialect is what one WebSocket says and understands. Its functions run with the
+// world locked, once the socket has an account.
+type SocketDialect struct {
+	// Opened greets the client.
+	Opened func(*Socket)
+	// Login, if set, finds the credential in a frame, for a socket whose URL had none.
+	Login func(frame []byte) Credential
+	// Received is given each frame. The socket may have no account yet.
+	Received func(socket *Socket, frame []byte)
+	// Frame words an event. Nil passes the event over.
+	Frame func(socket *Socket, event *Event) []byte
+	// Closed, if set, is given the code with which the client closed, or -1.
+	Closed func(socket *Socket, code int)
+	// PingEvery, if set, has the server send pings.
+	PingEvery time.Duration
+}
+
+// Socket is one WebSocket connection. Its methods are for dialects.
+type Socket struct {
+	// Account is nil until the client has said who it is.
+	Account *Account
+
+	dialect *SocketDialect
+	line    *line
+	// streamed is the number of the last event sent, where none is acknowledged.
+	streamed int
+}
+
+// Send queues a text frame.
+func (s *Socket) Send(frame []byte) { s.line.queue(outgoing{frame: frame}) }
+
+// Close ends the connection with a close frame, after what is queued.
+func (s *Socket) Close(code int, reason string) {
+	s.unsubscribe()
+	s.line.queue(outgoing{code: code, reason: reason})
+}
+
+// Subscribe has the bot's events sent here. Where the platform wants them acknowledged,
+// each goes to one of the bot's sockets until it is. Elsewhere those above after are
+// sent before Subscribe returns, and later ones as they come.
+func (s *Socket) Subscribe(after int) {
+	f := &s.Account.feed
+	s.unsubscribe()
+	s.streamed, f.subscribed, f.sockets = after, true, append(f.sockets, s)
+	s.Account.world.pump()
+}
+
+func (s *Socket) unsubscribe() {
+	if s.Account == nil {
+		return
+	}
+	f := &s.Account.feed
+	f.sockets = slices.DeleteFunc(f.sockets, func(other *Socket) bool { return other == s })
+	for _, event := range f.unsettled() {
+		if event.open && event.socket == s {
+			event.open, event.due = false, time.Time{}
+		}
+	}
+}
+
+// Acknowledge takes the client's word that it has the event of that number.
+func (s *Socket) Acknowledge(number int) {
+	events := s.Account.feed.after(number - 1)
+	if len(events) == 0 || events[0].Number != number || events[0].settled || events[0].Offers == 0 {
+		return
+	}
+	if fault, _ := s.Account.world.hand(Acknowledged, ViaSocket, events[0]); fault.Kind != "" && !fault.Kind.freezes() {
+		s.drop()
+	}
+}
+
+func (s *Socket) stream() {
+	for _, event := range s.Account.feed.after(s.streamed) {
+		if s.streamed = event.Number; !s.offer(event) {
+			return
+		}
+	}
+}
+
+// offer reports whether the socket can go on.
+func (s *Socket) offer(event *Event) bool {
+	offered := *event
+	offered.Offers++
+	frame := s.dialect.Frame(s, &offered)
+	if frame == nil {
+		event.settled = event.open
+		return true
+	}
+	fault, across := s.Account.world.hand(Offered, ViaSocket, event)
+	if across {
+		s.Send(frame)
+	} else if !fault.Kind.freezes() {
+		s.drop()
+	}
+	return fault.Kind == ""
+}
+
+// drop breaks the connection, with no close frame.
+func (s *Socket) drop() {
+	s.unsubscribe()
+	s.line.queue(outgoing{drop: true})
+}
+
+// locked runs do, unless the socket's world is frozen.
+func (s *Socket) locked(do func()) {
+	if s.Account == nil {
+		do()
+		return
+	}
+	w := s.Account.world
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.frozen {
+		do()
+		w.pump()
+	}
+}
+
+// ended takes the socket off its account, in a frozen world too.
+func (s *Socket) ended(code int) {
+	if s.Account == nil {
+		return
+	}
+	w := s.Account.world
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s.unsubscribe()
+	if !w.frozen && s.dialect.Closed != nil {
+		s.dialect.Closed(s, code)
+	}
+	w.pump()
+}

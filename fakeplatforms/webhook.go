@@ -1,0 +1,151 @@
+package fakeplatforms
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"time"
+)
+
+// Webhook is where a platform posts a bot's events, and the secret that proves them.
+type Webhook struct{ URL, Secret string }
+
+// Pusher is a Dialect whose platform can post events to a webhook.
+type Pusher interface {
+	// Push words the request for an event. It runs with the world locked.
+	Push(event *Event, secret string, proof Proof) (header http.Header, body []byte)
+}
+
+// Proof is how a push shows where it is from.
+type Proof string
+
+// The proofs. All but Genuine are a forger's.
+const (
+	Genuine    Proof = ""
+	WrongProof Proof = "wrong"
+	NoProof    Proof = "missing"
+)
+
+// ErrNotLoopback refuses a webhook on another machine.
+var ErrNotLoopback = errors.New("a fake posts only to http://127.0.0.1, http://[::1] or http://localhost")
+
+// pushClient ignores proxy variables and redirects, so a push stays on this machine. It
+// keeps no connection, since a port may pass from a killed process to another.
+var pushClient = &http.Client{
+	Transport:     &http.Transport{DisableKeepAlives: true},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	Timeout:       2 * time.Minute,
+}
+
+func checkLoopback(address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" {
+		return ErrNotLoopback
+	}
+	if ip, err := netip.ParseAddr(parsed.Hostname()); parsed.Hostname() != "localhost" && (err != nil || !ip.IsLoopback()) {
+		return ErrNotLoopback
+	}
+	return nil
+}
+
+func (f *feed) pushesToWebhook() bool { return f.webhook.URL != "" && !f.away }
+
+// Webhook is the bot's webhook. It is for dialects.
+func (a *Account) Webhook() Webhook { return a.feed.webhook }
+
+// SetWebhook has the caller's events posted to a loopback URL, or stops that if the
+// URL is empty. It displaces an exclusive poll.
+func (c *Call) SetWebhook(webhook Webhook) error {
+	if webhook.URL != "" {
+		if err := checkLoopback(webhook.URL); err != nil {
+			return err
+		}
+	}
+	if f := &c.Account.feed; c.admit() {
+		f.webhook, f.away = webhook, false
+		if webhook.URL != "" {
+			f.subscribed, f.poll = true, nil
+		}
+	}
+	return nil
+}
+
+// Reach says that the bot is running, and takes pushes at a loopback URL, as its owner
+// would set on the platform's site. An empty URL leaves the webhook as it is, and so
+// does one that the bot has set for itself.
+func (a *Account) Reach(webhookURL string) error {
+	w, f := a.world, &a.feed
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if webhookURL != "" && webhookURL != f.webhook.URL && !f.pushesToWebhook() {
+		if _, pushes := w.server.dialect.(Pusher); !pushes {
+			return errors.New(w.server.profile.Title + " has no webhooks")
+		}
+		if err := checkLoopback(webhookURL); err != nil {
+			return err
+		}
+		f.webhook, f.subscribed = Webhook{URL: webhookURL, Secret: a.WebhookSecret}, true
+	}
+	f.away = false
+	w.pump()
+	return nil
+}
+
+// Forge posts the bot's webhook an event for a message that no one wrote, and returns
+// the message's id. It returns "" if the bot has no webhook, or none with a secret.
+func (a *Account) Forge(message Message, proof Proof) string {
+	w := a.world
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !a.feed.pushesToWebhook() || a.feed.webhook.Secret == "" {
+		return ""
+	}
+	chat := w.chat(message.Chat)
+	message.Sender = w.human
+	w.name(chat, &message)
+	event := &Event{Kind: Posted, Bot: a, Chat: chat, Message: message, At: message.SentAt}
+	w.hand(Offered, ViaWebhook, event)
+	w.post(event, proof)
+	return message.ID
+}
+
+// post pushes an event, and takes a 2xx for its acknowledgement.
+func (w *World) post(event *Event, proof Proof) {
+	webhook, life, offer := event.Bot.feed.webhook, w.thaws, event.Offers
+	header, body := w.server.dialect.(Pusher).Push(event, webhook.Secret, proof)
+	go func() {
+		accepted := send(webhook.URL, header, body)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.thaws != life || event.settled {
+			return
+		}
+		if accepted {
+			_, accepted = w.hand(Acknowledged, ViaWebhook, event)
+		}
+		if proof != Genuine && !accepted {
+			w.hand(Missed, ViaWebhook, event)
+		} else if !accepted && event.open && event.Offers == offer {
+			w.miss(event)
+		}
+		w.pump()
+	}()
+}
+
+func send(address string, header http.Header, body []byte) (accepted bool) {
+	request, err := http.NewRequest(http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return false
+	}
+	request.Header = header
+	response, err := pushClient.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	_, _ = io.Copy(io.Discard, io.LimitReader(response.Body, 1<<20))
+	return response.StatusCode/100 == 2
+}
