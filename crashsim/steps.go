@@ -55,7 +55,7 @@ func (x *execution) openAccounts(engine *lifecycle.Engine) error {
 			return halt{CannotOpen, "open failed: " + err.Error()}
 		}
 		x.adapters = append(x.adapters, adapter)
-		engine.Attach(account.ID, tappedAdapter{adapter, x}, capabilities)
+		engine.Attach(account.ID, tappedAdapter{adapter: adapter, x: x}, capabilities)
 	}
 	return nil
 }
@@ -63,7 +63,7 @@ func (x *execution) openAccounts(engine *lifecycle.Engine) error {
 func (x *execution) closeAccounts() error {
 	for _, adapter := range x.adapters {
 		// Close is optional, and how it fails says nothing about delivery.
-		_ = tappedAdapter{adapter, x}.Close(x.life)
+		_ = tappedAdapter{adapter: adapter, x: x}.Close(x.life)
 	}
 	return context.Cause(x.life)
 }
@@ -92,7 +92,7 @@ func (x *execution) send(engine *lifecycle.Engine) error {
 }
 
 func (x *execution) editParts(step Step) error {
-	adapter, message := tappedAdapter{x.adapters[step.Account], x}, x.history.Steps[x.step].Message
+	adapter, message := tappedAdapter{adapter: x.adapters[step.Account], x: x}, x.history.Steps[x.step].Message
 	batch, err := lifecycle.Render(x.life, adapter, lifecycle.RenderRequest{Message: message})
 	if err != nil || len(batch.Units) == 0 {
 		return context.Cause(x.life)
@@ -106,7 +106,7 @@ func (x *execution) editParts(step Step) error {
 }
 
 func (x *execution) deleteParts(step Step) error {
-	adapter, message := tappedAdapter{x.adapters[step.Account], x}, x.history.Steps[x.step].Message
+	adapter, message := tappedAdapter{adapter: x.adapters[step.Account], x: x}, x.history.Steps[x.step].Message
 	for _, part := range x.storedParts(step.Of, func(can fake.Abilities) bool { return can.Deletable }) {
 		_ = adapter.Delete(x.life, lifecycle.DeleteRequest{Target: message.Target, Part: part, IdempotencyKey: partKey(message, part)})
 	}

@@ -12,6 +12,7 @@ import (
 // not pass the engine's context on: a crash must not reach the adapter as a
 // cancellation.
 type tappedAdapter struct {
+	lifecycle.Unsupported
 	adapter lifecycle.Adapter
 	x       *execution
 }

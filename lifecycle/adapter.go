@@ -3,13 +3,14 @@ package lifecycle
 import (
 	"context"
 	"encoding/json"
-	"errors"
 )
 
 // Channel is an integration with one platform. It opens an Adapter for each
 // account.
 type Channel interface {
 	Describe() Description
+	// Open returns once the account can send. If it is to receive, it does so until ctx
+	// ends or the adapter is closed.
 	Open(ctx context.Context, account Account) (Adapter, error)
 }
 
@@ -29,9 +30,11 @@ type Account struct {
 	ID         string     `json:"accountId"`
 	Connection Connection `json:"connection"`
 	// StateDir is the adapter's own folder. It survives a restart.
-	StateDir string          `json:"stateDir"`
-	Receive  bool            `json:"receive"`
-	Config   json.RawMessage `json:"config,omitempty"`
+	StateDir string `json:"stateDir"`
+	// Receive asks the adapter to pass inbound events to Gateway.
+	Receive bool            `json:"receive"`
+	Config  json.RawMessage `json:"config,omitempty"`
+	Gateway Gateway         `json:"-"`
 }
 
 // Connection holds baseUrl, token, and whatever else a platform's clients need.
@@ -59,6 +62,17 @@ type Adapter interface {
 	// crash may repeat either, and never skips one.
 	AfterSendSuccess(ctx context.Context, request HookRequest) error
 	AfterCommit(ctx context.Context, request HookRequest) error
+	// The stream methods show a message natively as it is written. Begin and Update answer
+	// with the state that the next call is given. Cancel leaves nothing in the chat, also
+	// when the stream has timed out or been finalized.
+	BeginStream(ctx context.Context, request StreamRequest) (state json.RawMessage, err error)
+	UpdateStream(ctx context.Context, request StreamRequest) (state json.RawMessage, err error)
+	FinalizeStream(ctx context.Context, request StreamRequest) ([]Part, error)
+	CancelStream(ctx context.Context, request StreamRequest) error
+	// Deliver is the channel's own direct path for a whole message.
+	Deliver(ctx context.Context, request DeliverRequest) ([]Part, error)
+	// WebhookURL is where the platform is to push the account's events, if it does.
+	WebhookURL() string
 	Close(ctx context.Context) error
 }
 
@@ -121,38 +135,28 @@ type DeleteRequest struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
+// StreamRequest is one write to a native stream.
+type StreamRequest struct {
+	// Message has one payload, the text so far, except at a cancel.
+	Message Message `json:"message"`
+	// State is the adapter's own JSON, as it last answered it. The engine stores it.
+	State json.RawMessage `json:"state"`
+	// Text is all the text so far, or the final text. It need not continue the last.
+	Text string `json:"text,omitempty"`
+	// Units is the final as the adapter rendered it, and Reason says why a stream is cancelled.
+	Units          []Unit `json:"units,omitempty"`
+	Reason         string `json:"reason,omitempty"`
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// DeliverRequest is a whole message for the direct path.
+type DeliverRequest struct {
+	Message        Message `json:"message"`
+	IdempotencyKey string  `json:"idempotencyKey"`
+}
+
 // HookRequest tells an adapter of a message that has landed whole.
 type HookRequest struct {
 	Message Message `json:"message"`
 	Receipt Receipt `json:"receipt"`
 }
-
-// Unsupported answers every optional Adapter method with errors.ErrUnsupported.
-type Unsupported struct{}
-
-// Render is not supported.
-func (Unsupported) Render(context.Context, RenderRequest) (Batch, error) {
-	return Batch{}, errors.ErrUnsupported
-}
-
-// Reconcile is not supported.
-func (Unsupported) Reconcile(context.Context, ReconcileRequest) (Finding, error) {
-	return Finding{}, errors.ErrUnsupported
-}
-
-// Edit is not supported.
-func (Unsupported) Edit(context.Context, EditRequest) ([]Part, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Delete is not supported.
-func (Unsupported) Delete(context.Context, DeleteRequest) error { return errors.ErrUnsupported }
-
-// AfterSendSuccess is not supported.
-func (Unsupported) AfterSendSuccess(context.Context, HookRequest) error { return errors.ErrUnsupported }
-
-// AfterCommit is not supported.
-func (Unsupported) AfterCommit(context.Context, HookRequest) error { return errors.ErrUnsupported }
-
-// Close is not supported.
-func (Unsupported) Close(context.Context) error { return errors.ErrUnsupported }

@@ -9,7 +9,8 @@ type Capabilities struct {
 	Live        LiveCapabilities       `json:"live,omitzero"`
 	Delivery    DeliveryCapabilities   `json:"delivery,omitzero"`
 	// Origin is how an origin tag travels: native, registry or none.
-	Origin string `json:"origin,omitempty"`
+	Origin  string              `json:"origin,omitempty"`
+	Receive ReceiveCapabilities `json:"receive,omitzero"`
 }
 
 // TextCapabilities describes the handling of text.
@@ -39,6 +40,29 @@ type ThreadCapabilities struct {
 type LiveCapabilities struct {
 	Edit   bool `json:"edit,omitempty"`
 	Delete bool `json:"delete,omitempty"`
+	// NativeStream means that the adapter has the four stream methods.
+	NativeStream bool `json:"nativeStream,omitempty"`
+	// Progress means that a status line may stand in the chat until the answer replaces it.
+	Progress bool `json:"progress,omitempty"`
+	// StaleAfterMs is the age past which a preview is too far up the chat to hold the final.
+	StaleAfterMs int64 `json:"staleAfterMs,omitempty"`
+	// FreshOnNotFound means that an edit fails as not_found when, and only when, its message
+	// is gone, so that the final can be sent afresh.
+	FreshOnNotFound bool `json:"freshOnNotFound,omitempty"`
+}
+
+// allows reports whether the mode can have a preview. One that cannot be removed is not begun.
+func (c LiveCapabilities) allows(mode LiveMode) bool {
+	if mode == LiveNative {
+		return c.NativeStream
+	}
+	return c.Edit && c.Delete && (mode == LivePartial || mode == LiveProgress && c.Progress)
+}
+
+// ReceiveCapabilities describes the taking of inbound events. An adapter that takes none
+// leaves it out.
+type ReceiveCapabilities struct {
+	AckPolicy AckPolicy `json:"ackPolicy,omitzero"`
 }
 
 // DeliveryCapabilities describes the help that the adapter gives the engine.
@@ -56,4 +80,8 @@ type DeliveryCapabilities struct {
 	Silent          bool `json:"silent,omitempty"`
 	Fallback        bool `json:"fallback,omitempty"`
 	Hooks           bool `json:"hooks,omitempty"`
+	// Direct means that the adapter has Deliver. Prepared means that Deliver hands its
+	// final to the Gateway's Submit, and posts nothing by itself.
+	Direct   bool `json:"direct,omitempty"`
+	Prepared bool `json:"prepared,omitempty"`
 }

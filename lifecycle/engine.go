@@ -1,7 +1,7 @@
 package lifecycle
 
 import (
-	"fmt"
+	"container/list"
 	"sync"
 )
 
@@ -11,13 +11,25 @@ type Config struct {
 	Clock Clock
 	// OnHookError is told of a hook that failed. The message is sent all the same.
 	OnHookError func(Intent, error)
+
+	// Handler is given the inbound events. It needs a Store that is a RecordStore.
+	Handler Handler
+	// OnHandlerError is told of a handler that failed. Its event counts as handled.
+	OnHandlerError func(Event, error)
+	// Preflight, if set, drops the events for which it returns false.
+	Preflight func(Event) bool
+	// Access says who may prompt the account where an event came from. Without it, every
+	// human may and no bot.
+	Access func(Event) Access
 }
 
-// Engine sends messages through adapters, and keeps each intent in a store until
+// Engine sends and receives messages through adapters, and keeps each in a store until
 // its outcome is known. It is safe for concurrent use, and starts no goroutine
 // outside Run.
 type Engine struct {
 	config Config
+	// records is nil if the store keeps none.
+	records RecordStore
 
 	mu       sync.Mutex
 	accounts map[string]*account
@@ -25,8 +37,17 @@ type Engine struct {
 	jobs         map[string]*job
 	lanes        map[laneKey]*lane
 	lastSequence int64
-	// turns counts the busy jobs, and runs the calls to Run.
-	turns, runs int
+	// notices holds the jobs of the notices that are still to land.
+	notices map[*job]bool
+	// receptions holds the open records by id, and undispatched the queues whose head is
+	// not with the handler.
+	receptions   map[string]*reception
+	queues       map[laneKey]*inboundQueue
+	undispatched list.List
+	// idle is told whenever a job stops being busy.
+	idle *sync.Cond
+	// leases counts the busy jobs and the running handlers, and runs the calls to Run.
+	leases, runs int
 	// changed wakes Run and Drain whenever a job moves.
 	changed signal
 }
@@ -37,15 +58,15 @@ type account struct {
 	ready       readyJobs
 }
 
-// attachment is what a turn needs of its account.
+// attachment is what a lease needs of its account.
 type attachment struct {
-	adapter  Adapter
-	delivery DeliveryCapabilities
+	adapter      Adapter
+	capabilities Capabilities
 	// configuration counts the calls to Reconfigured.
 	configuration int
 }
 
-// Open loads the unfinished intents of a store. They go on once their account
+// Open loads the unfinished intents and records of a store. They go on once their account
 // is attached, and Run, Drain or Send is called.
 func Open(config Config) (*Engine, error) {
 	if config.Clock == nil {
@@ -53,22 +74,45 @@ func Open(config Config) (*Engine, error) {
 	}
 	intents, err := config.Store.Unfinished()
 	if err != nil {
-		return nil, fmt.Errorf("loading intents: %w", err)
+		return nil, storeError("loading intents", err)
 	}
-	e := &Engine{config: config, accounts: map[string]*account{}, jobs: map[string]*job{}, lanes: map[laneKey]*lane{}}
+	e := &Engine{
+		config: config, accounts: map[string]*account{}, jobs: map[string]*job{}, lanes: map[laneKey]*lane{},
+		notices: map[*job]bool{}, receptions: map[string]*reception{}, queues: map[laneKey]*inboundQueue{},
+	}
+	e.idle = sync.NewCond(&e.mu)
 	for _, intent := range intents {
 		e.lastSequence = max(e.lastSequence, intent.Sequence)
-		e.place(&job{durability: Required}, intent)
+		j := &job{durability: Required}
+		if intent.Live.Stage == StageWriting {
+			abandon(&intent)
+			if err := e.write(j, &intent, Synced); err != nil {
+				return nil, err
+			}
+		}
+		e.place(j, intent)
+	}
+	if e.records, _ = config.Store.(RecordStore); e.records == nil {
+		return e, nil
+	}
+	records, err := e.records.OpenRecords()
+	if err != nil {
+		return nil, storeError("loading records", err)
+	}
+	for _, record := range records {
+		e.lastSequence = max(e.lastSequence, record.Sequence)
+		e.line(record)
 	}
 	return e, nil
 }
 
-// Attach gives an account its adapter, in place of any that it had.
+// Attach gives an account its adapter, in place of any that it had. With a nil adapter its
+// events are recorded, and wait.
 func (e *Engine) Attach(accountID string, adapter Adapter, capabilities Capabilities) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	a := e.account(accountID)
-	a.adapter, a.delivery = adapter, capabilities.Delivery
+	a.adapter, a.capabilities = adapter, capabilities
 	e.changed.wake()
 }
 

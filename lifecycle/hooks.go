@@ -5,15 +5,15 @@ import (
 	"errors"
 )
 
-func (t *turn) commit(ctx context.Context) error {
+func (t *lease) commit(ctx context.Context) error {
 	if ran, err := t.hook(ctx, t.adapter.AfterSendSuccess); !ran {
 		return err
 	}
-	t.intent.Status, t.intent.AfterCommitDue = StatusSent, t.delivery.Hooks
+	t.intent.Status, t.intent.AfterCommitDue = StatusSent, t.capabilities.Delivery.Hooks
 	return t.save(Synced)
 }
 
-func (t *turn) afterCommit(ctx context.Context) error {
+func (t *lease) afterCommit(ctx context.Context) error {
 	if ran, err := t.hook(ctx, t.adapter.AfterCommit); !ran {
 		return err
 	}
@@ -24,9 +24,9 @@ func (t *turn) afterCommit(ctx context.Context) error {
 
 // hook counts a hook that failed as run. One that was cut short, by ctx or by the
 // end of the adapter, has to run again.
-func (t *turn) hook(ctx context.Context, run func(context.Context, HookRequest) error) (ran bool, err error) {
+func (t *lease) hook(ctx context.Context, run func(context.Context, HookRequest) error) (ran bool, err error) {
 	t.intent.NextAttemptAt = 0
-	if !t.delivery.Hooks {
+	if !t.capabilities.Delivery.Hooks {
 		return true, nil
 	}
 	err = run(ctx, HookRequest{Message: t.intent.Message, Receipt: *t.intent.Receipt})

@@ -30,6 +30,8 @@ type Intent struct {
 	Unit int `json:"unit"`
 	Progress
 
+	Live LiveState `json:"liveState,omitzero"`
+
 	NextAttemptAt Millis `json:"nextAttemptAt,omitempty"`
 	// Parked says that the outcome is unknown, and left to an operator.
 	Parked  bool     `json:"parked,omitempty"`
@@ -84,19 +86,21 @@ func (i Intent) PartialReceipt() *Receipt {
 
 // Open reports whether the engine has work left to do on the intent by itself.
 func (i Intent) Open() bool {
-	switch i.Status {
-	case StatusSent:
-		return i.AfterCommitDue
-	case StatusFailed, StatusCancelled:
-		return false
+	switch {
+	case i.Live.Stage == StageWriting:
+		return i.Live.Opening != nil
+	case i.Status == StatusSent || i.Status == StatusCancelled:
+		return i.AfterCommitDue || i.Live.Shows()
 	default:
-		return !i.Parked
+		return i.Status != StatusFailed && !i.Parked
 	}
 }
 
 // Finished reports whether nothing can move the intent again: it is not open,
-// not parked, and not waiting for its account to be configured anew.
-func (i Intent) Finished() bool { return !i.Open() && !i.Parked && !i.awaitsConfig() }
+// not parked, not being written, and not waiting for its account to be configured anew.
+func (i Intent) Finished() bool {
+	return !i.Open() && !i.Parked && i.Live.Stage != StageWriting && !i.awaitsConfig()
+}
 
 func (i Intent) awaitsConfig() bool {
 	return i.Status == StatusFailed && i.Failure != nil && i.Failure.Kind.needsNewConfig()

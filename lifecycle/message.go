@@ -182,17 +182,3 @@ const (
 	RelationBroadcast RelationKind = "broadcast"
 	RelationSystem    RelationKind = "system"
 )
-
-// Origin says who caused a message.
-type Origin struct {
-	Source        string `json:"source"`
-	SchemaVersion int    `json:"schemaVersion,omitempty"`
-	Kind          string `json:"kind,omitempty"`
-	Code          string `json:"code,omitempty"`
-	EchoPolicy    string `json:"echoPolicy,omitempty"`
-}
-
-// GatewayFailure is the origin of a notice that the gateway could not answer.
-func GatewayFailure(code string) *Origin {
-	return &Origin{Source: "openclaw", SchemaVersion: 1, Kind: "gateway_failure", Code: code, EchoPolicy: "drop_bot_room_echo"}
-}

@@ -19,7 +19,7 @@ func (e *Engine) Parked() []Intent {
 
 // Resend queues a parked intent again, behind what its target already holds. It
 // goes on from the unit in doubt, which may then show twice.
-func (e *Engine) Resend(id string) error { return e.unpark(id, e.requeue) }
+func (e *Engine) Resend(id string) error { return e.unpark(id, requeue) }
 
 // Dismiss cancels a parked intent.
 func (e *Engine) Dismiss(id string) error {
@@ -36,7 +36,7 @@ func (e *Engine) Reconfigured(accountID string) error {
 	defer e.mu.Unlock()
 	e.account(accountID).configuration++
 	for _, j := range e.unfinished(func(i Intent) bool { return i.AccountID == accountID && i.awaitsConfig() }) {
-		if err := e.change(j, e.requeue); err != nil {
+		if err := e.change(j, requeue); err != nil {
 			return err
 		}
 	}
@@ -53,23 +53,12 @@ func (e *Engine) unpark(id string, edit func(*Intent)) error {
 	return e.change(j, edit)
 }
 
-func (e *Engine) change(j *job, edit func(*Intent)) error {
-	intent := j.intent
-	edit(&intent)
-	if err := e.write(j, &intent, Synced); err != nil {
-		return err
-	}
-	e.place(j, intent)
-	return nil
-}
-
-func (e *Engine) requeue(intent *Intent) {
+func requeue(intent *Intent) {
 	// The engine's own backoff is over. A wait that the platform asked for is not.
 	if intent.Failure.RetryAfterMs == 0 {
 		intent.NextAttemptAt = 0
 	}
-	e.lastSequence++
-	intent.Sequence, intent.Status, intent.Parked, intent.Failure = e.lastSequence, StatusPending, false, nil
+	intent.Status, intent.Parked, intent.Failure = StatusPending, false, nil
 	intent.Progress = Progress{Attempt: intent.Attempt, Since: intent.Since, Landed: intent.Landed}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"math"
+	"slices"
 )
 
 // Everything in this file runs with the engine locked.
@@ -15,8 +16,10 @@ type job struct {
 	intent     Intent
 	unsaved    *Intent
 	durability Durability
-	busy       bool
-	queued     bool
+	// draft is the text that its preview has yet to show.
+	draft  Payload
+	busy   bool
+	queued bool
 	// ready says that the job is in its account's readyJobs, at position.
 	ready    bool
 	position int
@@ -48,17 +51,41 @@ func (e *Engine) place(j *job, intent Intent) {
 	if intent.Finished() {
 		delete(e.jobs, intent.ID)
 	}
-	l := e.laneOf(intent)
-	if intent.Open() && !j.queued {
-		l.jobs = append(l.jobs, j)
-	} else if !intent.Open() && j.queued {
-		l.jobs[0], l.jobs = nil, l.jobs[1:]
+	if delete(e.notices, j); intent.Message.Origin.IsNotice() && intent.Open() && intent.Receipt == nil {
+		e.notices[j] = true
 	}
-	j.queued = intent.Open()
+	if intent.Live.Stage != StageWriting || intent.Live.Halted {
+		j.draft = Payload{}
+	}
 	if f := intent.Failure; f != nil && f.Kind == KindRateLimit && f.RetryScope != ScopeTarget {
 		a := e.account(intent.AccountID)
 		a.pausedUntil = max(a.pausedUntil, intent.NextAttemptAt)
 	}
+	e.queue(j)
+}
+
+// queue keeps a job in its lane for just as long as it has work to do. So a preview holds
+// back other messages only while it has text to show.
+func (e *Engine) queue(j *job) {
+	l, works := e.laneOf(j.intent), j.intent.Open() || j.draft.Text != "" || j.unsaved != nil || j.busy && j.intent.Live.Stage == StageWriting
+	if j.ready {
+		// Its time may have changed.
+		heap.Remove(&e.account(l.key.account).ready, j.position)
+	}
+	switch {
+	case works && !j.queued:
+		if j.intent.Live.Stage == StageWriting && !j.busy {
+			e.lastSequence++
+			j.intent.Sequence = e.lastSequence
+		}
+		l.jobs = append(l.jobs, j)
+	case works || !j.queued:
+	case l.jobs[0] == j:
+		l.jobs[0], l.jobs = nil, l.jobs[1:]
+	default:
+		l.jobs = slices.DeleteFunc(l.jobs, func(other *job) bool { return other == j })
+	}
+	j.queued = works
 	e.offer(l)
 }
 
@@ -86,21 +113,35 @@ func (e *Engine) dueAt(j *job) Millis {
 	return max(j.intent.NextAttemptAt, a.pausedUntil)
 }
 
-// claim takes a turn on a job if it is due. If not, it says when to look again.
-func (e *Engine) claim(j *job) (claimed *turn, due Millis) {
+// claim takes a lease on a job if it is due. If not, it says when to look again.
+func (e *Engine) claim(j *job) (claimed *lease, due Millis) {
 	if due := e.dueAt(j); due > e.now() {
 		return nil, due
 	}
 	a := e.account(j.intent.AccountID)
 	heap.Remove(&a.ready, j.position)
 	j.busy = true
-	e.turns++
-	return &turn{engine: e, job: j, intent: j.intent, attachment: a.attachment}, 0
+	e.leases++
+	claimed = &lease{engine: e, job: j, intent: j.intent, attachment: a.attachment}
+	if j.intent.Live.Opening == nil && j.unsaved == nil {
+		claimed.draft, j.draft = j.draft, Payload{}
+	}
+	return claimed, 0
 }
 
-// claimAny is claim for the job that is due first. A paused account costs one
-// comparison, however many of its targets wait.
-func (e *Engine) claimAny() (claimed *turn, due Millis) {
+// claimAny takes the job that is due first or, if none is, an event for the handler.
+func (e *Engine) claimAny() (claimed task, due Millis) {
+	t, due := e.claimFirst()
+	if t != nil {
+		return t, 0
+	} else if d := e.claimDispatch(); d != nil {
+		return d, 0
+	}
+	return nil, due
+}
+
+// claimFirst costs a paused account one comparison, however many of its targets wait.
+func (e *Engine) claimFirst() (claimed *lease, due Millis) {
 	var first *job
 	for _, a := range e.accounts {
 		if len(a.ready) == 0 {

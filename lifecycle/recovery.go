@@ -6,22 +6,22 @@ import (
 )
 
 // doubt records that the unit being sent may or may not have landed.
-func (t *turn) doubt(failure *Failure) {
+func (t *lease) doubt(failure *Failure) {
 	i := &t.intent
 	i.Status, i.Failure, i.InDoubt = StatusUnknown, failure, true
 	i.Doubts++
-	if i.Doubts >= maxDoubts || !t.keyHolds() && !t.delivery.Reconcile && !t.mayReplay() {
+	if i.Doubts >= maxDoubts || !t.keyHolds() && !t.capabilities.Delivery.Reconcile && !t.mayReplay() {
 		t.park()
 	}
 }
 
-func (t *turn) park() { t.intent.Status, t.intent.Parked = StatusUnknown, true }
+func (t *lease) park() { t.intent.Status, t.intent.Parked = StatusUnknown, true }
 
 // resolve settles an unknown send by the best means that the adapter declares.
-func (t *turn) resolve(ctx context.Context) error {
+func (t *lease) resolve(ctx context.Context) error {
 	switch {
 	// The same key would only meet the same conflict.
-	case t.delivery.Reconcile && (!t.keyHolds() || t.intent.Failure.Kind == KindConflict):
+	case t.capabilities.Delivery.Reconcile && (!t.keyHolds() || t.intent.Failure.Kind == KindConflict):
 		return t.lookUp(ctx)
 	case t.keyHolds():
 		return t.send(ctx)
@@ -34,17 +34,17 @@ func (t *turn) resolve(ctx context.Context) error {
 }
 
 // keyHolds reports whether the platform still remembers the unit's key.
-func (t *turn) keyHolds() bool {
-	window := Millis(t.delivery.IdempotencyWindowMs)
-	return t.delivery.IdempotencyKey && (window == 0 || t.engine.now()-t.intent.KeyUsedAt < window)
+func (t *lease) keyHolds() bool {
+	window := Millis(t.capabilities.Delivery.IdempotencyWindowMs)
+	return t.capabilities.Delivery.IdempotencyKey && (window == 0 || t.engine.now()-t.intent.KeyUsedAt < window)
 }
 
 // mayReplay is false after a conflict, which says that the message may well be there.
-func (t *turn) mayReplay() bool {
-	return t.delivery.ReplayUnknown && t.intent.Failure.Kind != KindConflict
+func (t *lease) mayReplay() bool {
+	return t.capabilities.Delivery.ReplayUnknown && t.intent.Failure.Kind != KindConflict
 }
 
-func (t *turn) lookUp(ctx context.Context) error {
+func (t *lease) lookUp(ctx context.Context) error {
 	i := &t.intent
 	finding, err := t.adapter.Reconcile(ctx, ReconcileRequest{SendRequest: i.sendRequest(), Since: i.Since})
 	switch {

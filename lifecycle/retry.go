@@ -12,7 +12,7 @@ const (
 )
 
 // fail applies the failure table to the unit being sent.
-func (t *turn) fail(failure *Failure) {
+func (t *lease) fail(failure *Failure) {
 	i := &t.intent
 	i.Failure = failure
 	switch {
@@ -32,7 +32,7 @@ func (t *turn) fail(failure *Failure) {
 		t.park()
 	case failure.Kind == KindCancelled:
 		i.Status = StatusCancelled
-	case failure.Kind == KindInvalidPayload && t.delivery.Fallback && !i.Fallback:
+	case failure.Kind == KindInvalidPayload && t.capabilities.Delivery.Fallback && !i.Fallback:
 		i.Status, i.Batch, i.Fallback, i.Progress = StatusPending, nil, true, Progress{Landed: i.Landed}
 	case i.mayPassOverUnit() && !failure.Kind.needsNewConfig():
 		t.nextUnit()
@@ -50,7 +50,7 @@ func (i Intent) mayPassOverUnit() bool {
 	return i.Unit+1 < len(i.Batch.Units) || len(i.Parts)+len(i.Landed) > 0
 }
 
-func (t *turn) retry(failure *Failure) {
+func (t *lease) retry(failure *Failure) {
 	t.intent.Status = StatusPending
 	if t.intent.InDoubt {
 		// The key's window may pass during the wait, so the replay is decided afresh.
@@ -59,7 +59,7 @@ func (t *turn) retry(failure *Failure) {
 	t.backOff(failure)
 }
 
-func (t *turn) backOff(failure *Failure) {
+func (t *lease) backOff(failure *Failure) {
 	i := &t.intent
 	wait := min(firstBackoff<<min(i.Setbacks, 20), maxBackoff).Milliseconds()
 	i.Setbacks++

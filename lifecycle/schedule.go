@@ -7,12 +7,24 @@ import (
 	"time"
 )
 
+// task is a piece of work that has been claimed: a lease on a job, or a dispatch.
+type task interface {
+	move(ctx context.Context) error
+	release()
+}
+
+func take(ctx context.Context, t task) error {
+	defer t.release()
+	return t.move(ctx)
+}
+
 // Drain works in the calling goroutine, one step at a time, until every intent
-// of an attached account is sent, failed or parked. It stops at a store's error.
+// of an attached account is sent, failed or parked, and every event is handled.
+// It stops at a store's error.
 func (e *Engine) Drain(ctx context.Context) error {
-	return e.work(ctx, &e.changed, take, func() (*turn, Millis, bool) {
+	return e.work(ctx, &e.changed, take, func() (task, Millis, bool) {
 		t, due := e.claimAny()
-		return t, due, due == never && e.turns == 0
+		return t, due, t == nil && due == never && e.leases == 0
 	})
 }
 
@@ -21,13 +33,13 @@ func (e *Engine) Drain(ctx context.Context) error {
 func (e *Engine) Run(ctx context.Context) error {
 	e.countRuns(1)
 	defer e.countRuns(-1)
-	// A store's error stops new turns only. To cut a send short would put it in doubt.
+	// A store's error stops new tasks only. To cut a send short would put it in doubt.
 	claiming, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	var turns sync.WaitGroup
-	defer turns.Wait()
-	start := func(_ context.Context, t *turn) error {
-		turns.Go(func() {
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	start := func(_ context.Context, t task) error {
+		tasks.Go(func() {
 			defer t.release()
 			if err := t.move(ctx); err != nil {
 				stop(err)
@@ -35,7 +47,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		})
 		return nil
 	}
-	return e.work(claiming, &e.changed, start, func() (*turn, Millis, bool) {
+	return e.work(claiming, &e.changed, start, func() (task, Millis, bool) {
 		t, due := e.claimAny()
 		return t, due, false
 	})
@@ -73,11 +85,14 @@ func (e *Engine) enlist(j *job) *caller {
 // a send of theirs in doubt.
 func (e *Engine) await(ctx context.Context, c *caller) (Intent, error) {
 	j, l := c.job, c.lane
-	err := e.work(ctx, &c.signal, take, func() (*turn, Millis, bool) {
+	err := e.work(ctx, &c.signal, take, func() (task, Millis, bool) {
 		if !j.queued || e.runs > 0 || l.callers[0] != c {
 			return nil, never, !j.queued
 		}
 		t, due := e.claim(l.jobs[0])
+		if t == nil {
+			return nil, due, false
+		}
 		return t, due, false
 	})
 	e.mu.Lock()
@@ -95,9 +110,9 @@ func (e *Engine) await(ctx context.Context, c *caller) (Intent, error) {
 	}
 }
 
-// work takes the turns that look claims, until look says that it is done. Between
+// work takes the tasks that look claims, until look says that it is done. Between
 // them it waits for the due time or the signal. Look runs with the engine locked.
-func (e *Engine) work(ctx context.Context, moved *signal, take func(context.Context, *turn) error, look func() (t *turn, due Millis, done bool)) error {
+func (e *Engine) work(ctx context.Context, moved *signal, take func(context.Context, task) error, look func() (t task, due Millis, done bool)) error {
 	for ctx.Err() == nil {
 		e.mu.Lock()
 		t, due, done := look()

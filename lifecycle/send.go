@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-func (t *turn) render(ctx context.Context) error {
+func (t *lease) render(ctx context.Context) error {
 	i := &t.intent
 	batch, err := Render(ctx, t.adapter, RenderRequest{Message: i.Message, Fallback: i.Fallback})
 	if ctx.Err() != nil {
@@ -36,7 +36,7 @@ func (t *turn) render(ctx context.Context) error {
 	return t.save(Unsynced)
 }
 
-func (t *turn) send(ctx context.Context) error {
+func (t *lease) send(ctx context.Context) error {
 	i := &t.intent
 	i.Status, i.NextAttemptAt = StatusSending, 0
 	if i.Attempt++; i.Since == 0 {
@@ -69,13 +69,13 @@ func (t *turn) send(ctx context.Context) error {
 	return t.saveOutcome()
 }
 
-func (t *turn) land(parts []Part) {
+func (t *lease) land(parts []Part) {
 	i := &t.intent
 	i.Landed = mergeParts(i.Landed, parts, i.Batch.Units[i.Unit].Kind)
 }
 
 // nextUnit closes the unit being sent. After the last, the intent has its receipt.
-func (t *turn) nextUnit() {
+func (t *lease) nextUnit() {
 	i := &t.intent
 	i.Parts = slices.Concat(i.Parts, i.Landed)
 	i.Status, i.Progress, i.Failure, i.NextAttemptAt = StatusPending, Progress{}, nil, 0

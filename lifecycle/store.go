@@ -2,6 +2,8 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 )
 
@@ -14,6 +16,11 @@ type Store interface {
 	// Unfinished lists the intents that are not Finished, in order of Sequence.
 	Unfinished() ([]Intent, error)
 }
+
+// ErrStore is wrapped by every error that comes from the store.
+var ErrStore = errors.New("the store failed")
+
+func storeError(doing string, err error) error { return fmt.Errorf("%s: %w: %w", doing, ErrStore, err) }
 
 // Sync says whether a write must be on disk when Put returns.
 type Sync bool

@@ -63,6 +63,8 @@ func (e *Engine) Send(ctx context.Context, request Request) (Receipt, error) {
 		return *receipt, errors.Join(fmt.Errorf("%w: %w", ErrParked, intent.Failure), err)
 	case err != nil || intent.Status == StatusSent:
 		return *receipt, err
+	case intent.Live.Stage != "" && intent.Status == StatusCancelled:
+		return *receipt, &Failure{Kind: KindCancelled, Sent: SentNo, Message: intent.Live.CancelReason}
 	default:
 		return *receipt, intent.Failure
 	}
@@ -80,45 +82,73 @@ func (e *Engine) submitAndEnlist(request Request) (*caller, error) {
 
 // submit finds the job of a request's key, or records one. The engine is locked.
 func (e *Engine) submit(request Request) (*job, error) {
+	if len(request.Message.Payloads) == 0 {
+		return nil, errors.New("the message has no payloads")
+	}
+	j, fresh, err := e.find(request)
+	switch {
+	case err != nil:
+	case fresh:
+		err = e.change(j, func(*Intent) {})
+	case j.intent.Live.awaitsFinal():
+		err = e.conclude(j, request.Message)
+	}
+	return j, err
+}
+
+// find gives the job of a request's key, or a fresh one that is yet to be stored. One that
+// waits for its final is given when it is idle, so a write to its preview has settled. The
+// engine is locked.
+func (e *Engine) find(request Request) (j *job, fresh bool, err error) {
 	message := request.Message
 	key := cmp.Or(request.IdempotencyKey, message.ID)
 	durability := cmp.Or(request.Durability, Required)
 	switch {
 	case key == "":
-		return nil, errors.New("the request needs an idempotency key, or its message an id")
-	case len(message.Payloads) == 0:
-		return nil, errors.New("the message has no payloads")
+		return nil, false, errors.New("the request needs an idempotency key, or its message an id")
 	case message.Target.ID == "":
-		return nil, errors.New("the message has no target id")
+		return nil, false, errors.New("the message has no target id")
 	case durability != Required && durability != BestEffort && durability != Disabled:
-		return nil, fmt.Errorf("durability %q is none of required, best_effort and disabled", durability)
+		return nil, false, fmt.Errorf("durability %q is none of required, best_effort and disabled", durability)
 	}
 	id := WriteKey(message.Channel, message.AccountID, key)
 	if a := e.accounts[message.AccountID]; a == nil || a.adapter == nil {
-		return nil, fmt.Errorf("account %q has no adapter: call Attach first", message.AccountID)
+		return nil, false, fmt.Errorf("account %q has no adapter: call Attach first", message.AccountID)
 	}
-	if j := e.jobs[id]; j != nil {
-		return j, nil
+	for j = e.jobs[id]; j != nil && j.busy && j.intent.Live.awaitsFinal(); j = e.jobs[id] {
+		j.draft = Payload{}
+		e.idle.Wait()
+	}
+	if j != nil {
+		return j, false, nil
 	}
 	if durability != Disabled {
 		earlier, found, err := e.config.Store.Get(id)
 		if found {
-			return &job{intent: earlier}, nil
+			return &job{intent: earlier, durability: Required}, false, nil
 		} else if err != nil && durability == Required {
-			return nil, fmt.Errorf("looking up the intent: %w", err)
+			return nil, false, storeError("looking up the intent", err)
 		}
 	}
-	e.lastSequence++
-	intent := Intent{
+	return &job{durability: durability, intent: Intent{
 		ID: id, IdempotencyKey: key, Channel: message.Channel, AccountID: message.AccountID, Message: message,
-		Sequence: e.lastSequence, Status: StatusPending, CreatedAt: e.now(),
+		Status: StatusPending, CreatedAt: e.now(),
+	}}, true, nil
+}
+
+// change edits and stores the intent of a job that is not busy. One that is not in its lane
+// goes to the back. The engine is locked.
+func (e *Engine) change(j *job, edit func(*Intent)) error {
+	intent := *cmp.Or(j.unsaved, &j.intent)
+	if edit(&intent); !j.queued {
+		e.lastSequence++
+		intent.Sequence = e.lastSequence
 	}
-	j := &job{durability: durability}
 	if err := e.write(j, &intent, Synced); err != nil {
-		return nil, err
+		return err
 	}
 	e.place(j, intent)
-	return j, nil
+	return nil
 }
 
 // write stores an intent as its job's policy asks.
@@ -133,7 +163,7 @@ func (e *Engine) write(j *job, intent *Intent, sync Sync) error {
 		j.durability = Disabled
 		return nil
 	} else if err != nil {
-		return fmt.Errorf("storing the intent: %w", err)
+		return storeError("storing the intent", err)
 	}
 	j.durability = Required
 	return nil

@@ -89,7 +89,7 @@ func (c *Client) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 	if err := c.call(ctx, "open", "", account, nil); err != nil {
 		return nil, err
 	}
-	return remote{c, account.ID}, nil
+	return remote{client: c, accountID: account.ID}, nil
 }
 
 // Done is closed once the adapter's stdout has closed.

@@ -8,6 +8,7 @@ import (
 
 // remote is one open account of a Client.
 type remote struct {
+	lifecycle.Unsupported
 	client    *Client
 	accountID string
 }

@@ -8,6 +8,7 @@ import (
 
 // stub is a channel and its adapter. It notes each request, and gives its fields as answers.
 type stub struct {
+	lifecycle.Unsupported
 	description lifecycle.Description
 	batch       lifecycle.Batch
 	parts       []lifecycle.Part

@@ -18,6 +18,9 @@ var endpoints = map[string]fake.Endpoint{
 	"edit":    {Name: "edit", Effect: fake.Edit, Handle: edit},
 	"delete":  {Name: "delete", Effect: fake.Delete, Handle: remove},
 	"history": {Name: "history", Effect: fake.Lookup, Handle: history},
+	"append":  {Name: "append", Effect: fake.Edit, Handle: appendToStream},
+	"stop":    {Name: "stop", Effect: fake.Edit, Handle: stopStream},
+	"events":  {Name: "events", Effect: fake.Receive, Handle: events},
 	"upload":  {Name: "upload", Effect: fake.Upload, Handle: upload},
 }
 
@@ -26,7 +29,8 @@ func (Dialect) Profile() *fake.Profile { return profile }
 
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
-	return fake.Identity{UserID: fmt.Sprint("bot-", serial), Token: "qa-" + secret}
+	id := fmt.Sprint("bot-", serial)
+	return fake.Identity{UserID: id, Token: "qa-" + secret, Connection: map[string]string{"userId": id}}
 }
 
 // HumanID implements [fake.Dialect].

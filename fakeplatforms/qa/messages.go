@@ -28,6 +28,7 @@ type request struct {
 	Quote    string          `json:"quote"`
 	Silent   bool            `json:"silent"`
 	Metadata json.RawMessage `json:"metadata"`
+	Stream   bool            `json:"stream"`
 
 	Before string `json:"before"`
 }
@@ -40,7 +41,9 @@ type button struct {
 type wireMessage struct {
 	ID       string          `json:"id"`
 	Sender   string          `json:"sender"`
+	FromBot  bool            `json:"fromBot,omitempty"`
 	Text     string          `json:"text"`
+	Mentions []string        `json:"mentions,omitempty"`
 	Thread   string          `json:"thread,omitempty"`
 	ReplyTo  string          `json:"replyTo,omitempty"`
 	Metadata json.RawMessage `json:"metadata,omitempty"`
@@ -48,8 +51,7 @@ type wireMessage struct {
 }
 
 func onWire(m *fake.Message) wireMessage {
-	metadata, _ := m.Native.(json.RawMessage)
-	return wireMessage{m.ID, m.Sender, m.Text, m.Thread, m.ReplyTo, metadata, m.SentAt.UnixMilli()}
+	return wireMessage{m.ID, m.Sender, m.FromBot, m.Text, m.Mentions, m.Thread, m.ReplyTo, m.Tag, m.SentAt.UnixMilli()}
 }
 
 var fileForms = map[string]fake.Form{"image": fake.FormImage, "voice": fake.FormVoice, "file": fake.FormFile}
@@ -88,7 +90,10 @@ func onOwnMessage(handle func(*fake.Call, request, *fake.Message) fake.Response)
 }
 
 var post = inChat(func(call *fake.Call, r request, chat *fake.Chat) fake.Response {
-	draft := &fake.Message{Thread: r.Thread, Silent: r.Silent, Native: r.Metadata}
+	draft := &fake.Message{Thread: r.Thread, Silent: r.Silent, Tag: r.Metadata, Streaming: r.Stream}
+	if r.Stream {
+		draft.Native = streamEnd(call.Account.Now().Add(streamLifetime))
+	}
 	if r.File != "" {
 		file, found := call.File(r.File)
 		if !found {
@@ -148,14 +153,18 @@ var edit = onOwnMessage(func(call *fake.Call, r request, message *fake.Message) 
 	if message.Deleted {
 		return call.Refuse(messageNotFound)
 	}
+	return rewrite(call, message, r.write)
+})
+
+func rewrite(call *fake.Call, message *fake.Message, change func(*fake.Message) *fake.Refusal) fake.Response {
 	changed := *message
 	changed.Edited = true
-	if refusal := r.write(&changed); refusal != nil {
+	if refusal := change(&changed); refusal != nil {
 		return call.Refuse(refusal)
 	}
 	call.Edit(message, func(m *fake.Message) { *m = changed })
 	return fake.JSON(http.StatusOK, onWire(message))
-})
+}
 
 var remove = onOwnMessage(func(call *fake.Call, _ request, message *fake.Message) fake.Response {
 	call.Delete(message)

@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	textLimit    = 2000
-	captionLimit = 500
-	fileLimit    = 8 << 20
-	pageLimit    = 100
-	keyWindow    = time.Hour
+	textLimit      = 2000
+	captionLimit   = 500
+	fileLimit      = 8 << 20
+	pageLimit      = 100
+	streamLifetime = 5 * time.Minute
+	keyWindow      = time.Hour
 )
 
 func refusal(name string, class fake.Class, status int) *fake.Refusal {
@@ -35,10 +36,11 @@ var (
 	badRequest      = refusal("bad-request", fake.InvalidPayload, http.StatusBadRequest)
 	emptyMessage    = refusal("empty-message", fake.InvalidPayload, http.StatusBadRequest)
 	tooLong         = refusal("too-long", fake.InvalidPayload, http.StatusBadRequest)
+	streamClosed    = refusal("stream-closed", fake.Conflict, http.StatusConflict)
 	badQuote        = refusal("bad-quote", fake.InvalidPayload, http.StatusBadRequest)
 )
 
-var everything = fake.Abilities{Silent: true, Editable: true, Deletable: true, Findable: true}
+var everything = fake.Abilities{Silent: true, Editable: true, Deletable: true, Findable: true, Taggable: true}
 
 var profile = &fake.Profile{
 	Name: "qa", Title: "the QA channel",
@@ -48,6 +50,8 @@ var profile = &fake.Profile{
 		fake.Text: everything, fake.Media: everything, fake.Voice: everything, fake.Card: everything,
 	},
 	IdempotencyKeys: true, RateLimitPerAccount: true,
+	Inbound:      fake.Inbound{Acknowledged: true, Redelivers: true, Repeats: true},
+	Streams:      fake.Streams{Lifetime: streamLifetime},
 	Unauthorized: unauthorized,
 	RateLimited:  refusal("rate-limited", fake.RateLimit, http.StatusTooManyRequests),
 	ServerError:  refusal("server-error", fake.Transient, http.StatusInternalServerError),

@@ -1,9 +1,7 @@
-// Package boltstore is a lifecycle.Store in one bbolt file. Start at [Open].
+// Package boltstore is a lifecycle.RecordStore in one bbolt file. Start at [Open].
 package boltstore
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,17 +14,20 @@ import (
 )
 
 // format is the version of the file's layout and of the JSON in it.
-const format = "1"
+const format = "2"
+
+// readable lists the formats that Open takes. Format 1 has no records and no previews, and
+// needs only its new buckets.
+var readable = []string{"1", format}
 
 var (
-	metaBucket    = []byte("meta")
-	formatKey     = []byte("format")
-	intentsBucket = []byte("intents")
-	// unfinishedBucket is a set of ids, so that recovery does not read the whole past.
-	unfinishedBucket = []byte("unfinished")
+	metaBucket = []byte("meta")
+	formatKey  = []byte("format")
+	intents    = table[lifecycle.Intent]{name: "intent", all: []byte("intents"), open: []byte("unfinished")}
+	records    = table[lifecycle.Record]{name: "record", all: []byte("records"), open: []byte("open-records")}
 )
 
-// Store keeps intents on disk. It syncs every write.
+// Store keeps intents and records on disk. It syncs every write.
 type Store struct{ db *bbolt.DB }
 
 // Open opens the store at path, and makes it if there is none.
@@ -44,13 +45,13 @@ func Open(path string) (*Store, error) {
 }
 
 func prepare(tx *bbolt.Tx) error {
-	for _, name := range [][]byte{metaBucket, intentsBucket, unfinishedBucket} {
+	for _, name := range [][]byte{metaBucket, intents.all, intents.open, records.all, records.open} {
 		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}
 	}
 	meta := tx.Bucket(metaBucket)
-	if found := meta.Get(formatKey); found != nil && string(found) != format {
+	if found := meta.Get(formatKey); found != nil && !slices.Contains(readable, string(found)) {
 		return fmt.Errorf("it has format %q and this release reads %s: use the release that wrote it, or a later one", found, format)
 	}
 	return meta.Put(formatKey, []byte(format))
@@ -61,48 +62,26 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Put implements lifecycle.Store.
 func (s *Store) Put(intent lifecycle.Intent, _ lifecycle.Sync) error {
-	encoded, err := json.Marshal(intent)
-	if err != nil {
-		return err
-	}
-	id := []byte(intent.ID)
-	return s.db.Update(func(tx *bbolt.Tx) error {
-		if err := tx.Bucket(intentsBucket).Put(id, encoded); err != nil {
-			return err
-		}
-		if intent.Finished() {
-			return tx.Bucket(unfinishedBucket).Delete(id)
-		}
-		return tx.Bucket(unfinishedBucket).Put(id, []byte{})
-	})
+	return intents.put(s.db, intent.ID, intent, !intent.Finished())
 }
 
 // Get implements lifecycle.Store.
-func (s *Store) Get(id string) (intent lifecycle.Intent, found bool, err error) {
-	err = s.db.View(func(tx *bbolt.Tx) error {
-		encoded := tx.Bucket(intentsBucket).Get([]byte(id))
-		if encoded == nil {
-			return nil
-		}
-		err := json.Unmarshal(encoded, &intent)
-		found = err == nil
-		return err
-	})
-	return intent, found, err
-}
+func (s *Store) Get(id string) (lifecycle.Intent, bool, error) { return intents.get(s.db, id) }
 
 // Unfinished implements lifecycle.Store.
-func (s *Store) Unfinished() (intents []lifecycle.Intent, err error) {
-	err = s.db.View(func(tx *bbolt.Tx) error {
-		return tx.Bucket(unfinishedBucket).ForEach(func(id, _ []byte) error {
-			var intent lifecycle.Intent
-			if err := json.Unmarshal(tx.Bucket(intentsBucket).Get(id), &intent); err != nil {
-				return fmt.Errorf("intent %s: %w", id, err)
-			}
-			intents = append(intents, intent)
-			return nil
-		})
-	})
-	slices.SortFunc(intents, func(a, b lifecycle.Intent) int { return cmp.Compare(a.Sequence, b.Sequence) })
-	return intents, err
+func (s *Store) Unfinished() ([]lifecycle.Intent, error) {
+	return intents.listOpen(s.db, func(i lifecycle.Intent) int64 { return i.Sequence })
+}
+
+// PutRecord implements lifecycle.RecordStore.
+func (s *Store) PutRecord(record lifecycle.Record) error {
+	return records.put(s.db, record.ID, record, record.Status == lifecycle.RecordOpen)
+}
+
+// GetRecord implements lifecycle.RecordStore.
+func (s *Store) GetRecord(id string) (lifecycle.Record, bool, error) { return records.get(s.db, id) }
+
+// OpenRecords implements lifecycle.RecordStore.
+func (s *Store) OpenRecords() ([]lifecycle.Record, error) {
+	return records.listOpen(s.db, func(r lifecycle.Record) int64 { return r.Sequence })
 }

@@ -59,10 +59,10 @@ var _ = Describe("a store file", func() {
 	})
 
 	It("is refused in a newer format, and left as it is", func() {
-		write("2", "{}")
+		write("3", "{}")
 		before, err := os.ReadFile(path)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(boltstore.Open(path)).Error().To(MatchError(ContainSubstring(`format "2"`)))
+		Expect(boltstore.Open(path)).Error().To(MatchError(ContainSubstring(`format "3"`)))
 		Expect(os.ReadFile(path)).To(Equal(before))
 	})
 

@@ -1,4 +1,4 @@
-// Package memstore is a lifecycle.Store in memory, for tests and simulations.
+// Package memstore is a lifecycle.RecordStore in memory, for tests and simulations.
 // Like a disk, it loses its unsynced writes in a crash. Start at [New].
 package memstore
 
@@ -11,16 +11,17 @@ import (
 	"github.com/conform/conform/lifecycle"
 )
 
-// Store keeps intents in memory.
+// Store keeps intents and records in memory.
 type Store struct {
 	mu       sync.Mutex
 	synced   map[string]lifecycle.Intent
 	unsynced map[string]lifecycle.Intent
+	records  map[string]lifecycle.Record
 }
 
 // New makes an empty store.
 func New() *Store {
-	return &Store{synced: map[string]lifecycle.Intent{}, unsynced: map[string]lifecycle.Intent{}}
+	return &Store{synced: map[string]lifecycle.Intent{}, unsynced: map[string]lifecycle.Intent{}, records: map[string]lifecycle.Record{}}
 }
 
 // Put implements lifecycle.Store.
@@ -29,10 +30,14 @@ func (s *Store) Put(intent lifecycle.Intent, sync lifecycle.Sync) error {
 	defer s.mu.Unlock()
 	s.unsynced[intent.ID] = intent
 	if sync == lifecycle.Synced {
-		maps.Copy(s.synced, s.unsynced)
-		clear(s.unsynced)
+		s.sync()
 	}
 	return nil
+}
+
+func (s *Store) sync() {
+	maps.Copy(s.synced, s.unsynced)
+	clear(s.unsynced)
 }
 
 // Get implements lifecycle.Store.
@@ -55,6 +60,36 @@ func (s *Store) Unfinished() ([]lifecycle.Intent, error) {
 	maps.DeleteFunc(latest, func(_ string, intent lifecycle.Intent) bool { return intent.Finished() })
 	bySequence := func(a, b lifecycle.Intent) int { return cmp.Compare(a.Sequence, b.Sequence) }
 	return slices.SortedFunc(maps.Values(latest), bySequence), nil
+}
+
+// PutRecord implements lifecycle.RecordStore.
+func (s *Store) PutRecord(record lifecycle.Record) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.records[record.ID] = record
+	s.sync()
+	return nil
+}
+
+// GetRecord implements lifecycle.RecordStore.
+func (s *Store) GetRecord(id string) (lifecycle.Record, bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	record, found := s.records[id]
+	return record, found, nil
+}
+
+// OpenRecords implements lifecycle.RecordStore.
+func (s *Store) OpenRecords() (open []lifecycle.Record, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, record := range s.records {
+		if record.Status == lifecycle.RecordOpen {
+			open = append(open, record)
+		}
+	}
+	slices.SortFunc(open, func(a, b lifecycle.Record) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	return open, nil
 }
 
 // Crash drops the writes made since the last synced one.

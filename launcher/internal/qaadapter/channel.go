@@ -14,8 +14,11 @@ import (
 	"github.com/conform/conform/lifecycle"
 )
 
-// The platform remembers a key for an hour.
-const keyWindow = 50 * time.Minute
+const (
+	// The platform remembers a key for an hour.
+	keyWindow  = 50 * time.Minute
+	staleAfter = 10 * time.Minute
+)
 
 type channel struct{ client *http.Client }
 
@@ -30,22 +33,46 @@ func (channel) Describe() lifecycle.Description {
 		Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
 		Cards:       true,
 		Threads:     lifecycle.ThreadCapabilities{Reply: true, Quote: true, NativeThread: true},
-		Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+		Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true, NativeStream: true, Progress: true, StaleAfterMs: staleAfter.Milliseconds(), FreshOnNotFound: true},
 		Delivery: lifecycle.DeliveryCapabilities{
 			IdempotencyKey: true, IdempotencyWindowMs: keyWindow.Milliseconds(), Reconcile: true,
-			RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true, Hooks: true,
+			RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true, Hooks: true, Direct: true, Prepared: true,
 		},
+		Origin:  lifecycle.OriginNative,
+		Receive: lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckManual}},
 	}}
 }
 
-func (c channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	return &adapter{client: c.client, account: account}, nil
+func (c channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	a := &adapter{client: c.client, account: account, stop: func() {}}
+	if account.Receive {
+		ctx, a.stop = context.WithCancel(ctx)
+		go a.receive(ctx)
+	}
+	return a, nil
 }
 
 type adapter struct {
 	lifecycle.Unsupported
 	client  *http.Client
 	account lifecycle.Account
+	stop    func()
+}
+
+func (a *adapter) Close(context.Context) error {
+	a.stop()
+	return nil
+}
+
+// Deliver is a prepared dispatcher: it hands its final to the send context.
+func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	receipt, err := a.account.Gateway.Submit(ctx, request.Message)
+	if err != nil {
+		failure := *lifecycle.FailureOf(err)
+		failure.Parts = receipt.Parts
+		return nil, &failure
+	}
+	return receipt.Parts, nil
 }
 
 // AfterSendSuccess keeps the ids of the last message, as a channel's local effect.
@@ -62,13 +89,14 @@ func (a *adapter) statePath(name string) string { return filepath.Join(a.account
 var refusalKinds = map[int]lifecycle.FailureKind{
 	http.StatusBadRequest: lifecycle.KindInvalidPayload, http.StatusUnauthorized: lifecycle.KindAuth,
 	http.StatusForbidden: lifecycle.KindPermission, http.StatusNotFound: lifecycle.KindNotFound,
-	http.StatusTooManyRequests: lifecycle.KindRateLimit,
+	http.StatusTooManyRequests: lifecycle.KindRateLimit, http.StatusConflict: lifecycle.KindConflict,
 }
 
 // answer holds the fields of all of the platform's answers.
 type answer struct {
 	message
 	Messages     []message `json:"messages"`
+	Events       []event   `json:"events"`
 	More         bool      `json:"more"`
 	Error        string    `json:"error"`
 	RetryAfterMs int64     `json:"retryAfterMs"`
@@ -77,13 +105,24 @@ type answer struct {
 type message struct {
 	ID       string   `json:"id"`
 	Sender   string   `json:"sender"`
+	FromBot  bool     `json:"fromBot"`
+	Text     string   `json:"text"`
+	Mentions []string `json:"mentions"`
 	Thread   string   `json:"thread"`
 	ReplyTo  string   `json:"replyTo"`
 	Metadata metadata `json:"metadata"`
 }
 
 type metadata struct {
-	Key string `json:"key"`
+	Key    string          `json:"key"`
+	Origin json.RawMessage `json:"origin,omitempty"`
+}
+
+// UnmarshalJSON takes what it can, since anyone may have written the metadata.
+func (m *metadata) UnmarshalJSON(data []byte) error {
+	type plain metadata
+	_ = json.Unmarshal(data, (*plain)(m))
+	return nil
 }
 
 func (a *adapter) call(ctx context.Context, method string, params any) (answer, *lifecycle.Failure) {

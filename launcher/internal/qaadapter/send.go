@@ -24,6 +24,7 @@ type params struct {
 	Quote    string                   `json:"quote,omitempty"`
 	Silent   bool                     `json:"silent,omitempty"`
 	Metadata metadata                 `json:"metadata,omitzero"`
+	Stream   bool                     `json:"stream,omitempty"`
 	Before   string                   `json:"before,omitempty"`
 }
 
@@ -59,12 +60,21 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	return parts, nil
 }
 
-func (a *adapter) post(ctx context.Context, request lifecycle.SendRequest, position int, c content) (answer, *lifecycle.Failure) {
-	m, key := request.Message, keyOf(request, position)
-	p := params{content: c, Chat: m.Target.ID, Key: key, Thread: m.ThreadID(), Silent: m.Silent, Metadata: metadata{key}}
-	if request.Unit.Index == 0 && position == 0 && m.Relation != nil {
+// placed is all of a post but its content. Only a message's first post is a reply.
+func placed(m lifecycle.Message, key string, first bool) params {
+	p := params{Chat: m.Target.ID, Key: key, Thread: m.ThreadID(), Silent: m.Silent, Metadata: metadata{Key: key}}
+	if first && m.Relation != nil {
 		p.ReplyTo, p.Quote = m.Relation.ReplyToID, m.Relation.Quote
 	}
+	if m.Origin != nil {
+		p.Metadata.Origin, _ = json.Marshal(m.Origin)
+	}
+	return p
+}
+
+func (a *adapter) post(ctx context.Context, request lifecycle.SendRequest, position int, c content) (answer, *lifecycle.Failure) {
+	p := placed(request.Message, keyOf(request, position), request.Unit.Index == 0 && position == 0)
+	p.content = c
 	if file := c.Attachment; file != nil {
 		p.Attachment, p.File, p.FileKind = nil, file.URL, file.Kind
 		if file.Path != "" {
@@ -122,15 +132,23 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 	return finding, nil
 }
 
+func soleText(unit lifecycle.Unit) (content, error) {
+	contents, err := contentsOf(unit)
+	if err != nil {
+		return content{}, err
+	}
+	if len(contents) != 1 || contents[0].Attachment != nil {
+		return content{}, invalid(errors.New("an edit must be one message of text"))
+	}
+	return contents[0], nil
+}
+
 func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
-	contents, err := contentsOf(request.Unit)
+	text, err := soleText(request.Unit)
 	if err != nil {
 		return nil, err
 	}
-	if len(contents) != 1 || contents[0].Attachment != nil {
-		return nil, invalid(errors.New("an edit must be one message of text"))
-	}
-	edit := params{content: contents[0], Chat: request.Message.Target.ID, ID: request.Part.PlatformMessageID, Key: request.IdempotencyKey}
+	edit := params{content: text, Chat: request.Message.Target.ID, ID: request.Part.PlatformMessageID, Key: request.IdempotencyKey}
 	if _, failure := a.call(ctx, "edit", edit); failure != nil {
 		return nil, failure
 	}
