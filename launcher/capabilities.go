@@ -30,6 +30,9 @@ func readCapabilities(m *manifest, path []string, node ast.Node) *mistake {
 	}
 	if text, ok := value.(string); ok {
 		value = strings.ToLower(text)
+		if strings.EqualFold(strings.Join(path, "."), "receive.ackPolicy") {
+			value = map[string]any{"kind": value}
+		}
 	}
 	for _, key := range slices.Backward(path) {
 		value = map[string]any{key: value}
@@ -50,6 +53,8 @@ var wanted = map[reflect.Kind]string{
 // misfit says why an object is not a set of capabilities, if it is not.
 func misfit(object []byte) string {
 	var capabilities lifecycle.Capabilities
+	// An ack policy needs a kind, and its reason is read without it.
+	capabilities.Receive.AckPolicy.Kind = lifecycle.AckAfterRecord
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	// The protocol ignores a field that it does not know. Here that would hide a typo.
 	decoder.DisallowUnknownFields()

@@ -16,6 +16,15 @@ type Gateway interface {
 	Submit(ctx context.Context, message Message) (Receipt, error)
 }
 
+// OrderedGateway is a Gateway that keeps the order of events which wait at the same time.
+type OrderedGateway interface {
+	Gateway
+	// Accept is the first half of Inbound: the event has its place when Accept returns, and
+	// wait is the rest. It may be called from a read loop, so it never blocks for long, nor
+	// for an answer of the adapter's.
+	Accept(event Event) (wait func(context.Context) (Outcome, error))
+}
+
 // Event is something that happened on a platform, as its adapter has normalized it. The ID of its
 // message is the one that a receipt for that message would hold.
 type Event struct {

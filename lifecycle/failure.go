@@ -21,6 +21,9 @@ func (f *Failure) Error() string {
 	return string(f.Kind) + ": " + f.Message
 }
 
+// Receipt names what did land. It has no time.
+func (f *Failure) Receipt() Receipt { return *newReceipt(f.Parts, 0) }
+
 // FailureOf reads any error as a Failure. One that is not a Failure proves
 // nothing, so its kind is unknown and the message may have been sent.
 func FailureOf(err error) *Failure {

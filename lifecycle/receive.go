@@ -66,15 +66,25 @@ func dropped(reason Drop) Ticket { return Ticket{Outcome: Dropped, Drop: reason,
 // Receive takes an event for the account that its message names, and returns when the
 // ack policy allows. Run or Drain gives it to the handler.
 func (e *Engine) Receive(ctx context.Context, event Event) (Outcome, error) {
-	ticket, err := e.Accept(event)
-	if err != nil {
-		return "", err
-	}
-	select {
-	case <-ticket.Safe:
-		return ticket.Outcome, nil
-	case <-ctx.Done():
-		return "", context.Cause(ctx)
+	return awaiting(e.Accept(event))(ctx)
+}
+
+func awaiting(ticket Ticket, err error) func(context.Context) (Outcome, error) {
+	return func(ctx context.Context) (Outcome, error) {
+		if err != nil {
+			return "", err
+		}
+		select {
+		case <-ticket.Safe:
+			return ticket.Outcome, nil
+		case <-ctx.Done():
+		}
+		select {
+		case <-ticket.Safe:
+			return ticket.Outcome, nil
+		default:
+			return "", context.Cause(ctx)
+		}
 	}
 }
 
@@ -170,8 +180,12 @@ type gateway struct {
 }
 
 func (g gateway) Inbound(ctx context.Context, event Event) (Outcome, error) {
+	return g.Accept(event)(ctx)
+}
+
+func (g gateway) Accept(event Event) func(context.Context) (Outcome, error) {
 	event.Message.Channel, event.Message.AccountID, event.Message.Direction = g.channel, g.accountID, Inbound
-	return g.engine.Receive(ctx, event)
+	return awaiting(g.engine.Accept(event))
 }
 
 func (g gateway) Submit(ctx context.Context, message Message) (Receipt, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"sync"
 
 	"github.com/conform/conform/lifecycle"
@@ -24,16 +23,11 @@ type Options struct {
 
 // Client is a lifecycle.Channel whose adapter is at the other end of two pipes.
 type Client struct {
+	*caller
+	callee      callee
 	options     Options
-	out         outbox
 	description lifecycle.Description
-	done        chan struct{}
-	// gone is the reason that done is closed.
-	gone error
-
-	mu      sync.Mutex
-	lastID  int64
-	waiting map[int64]chan frame
+	sessions    sync.Map // account id to *session
 }
 
 // Connect sends initialize to an adapter, and checks its answer. The client
@@ -45,13 +39,17 @@ func Connect(ctx context.Context, stdin io.Writer, stdout io.Reader, options Opt
 	if options.Malformed == nil {
 		options.Malformed = func(error) {}
 	}
-	c := &Client{options: options, out: outbox{w: stdin}, done: make(chan struct{}), waiting: map[int64]chan frame{}}
+	out := &outbox{w: stdin}
+	c := &Client{caller: newCaller(out), callee: callee{out: out}, options: options}
 	go func() {
-		c.gone = ErrGone
+		gone := ErrGone
 		if err := readFrames(stdout, c.receive, options.Log); err != nil {
-			c.gone = fmt.Errorf("%w: %w", ErrGone, err)
+			gone = fmt.Errorf("%w: %w", ErrGone, err)
 		}
-		close(c.done)
+		c.end(gone)
+		for _, s := range c.sessions.Range {
+			s.(*session).end(gone)
+		}
 	}()
 
 	answer := initializeResult{Description: lifecycle.Description{MaxAccounts: 1}}
@@ -78,7 +76,8 @@ type initializeResult struct {
 // Describe returns the adapter's answer to initialize.
 func (c *Client) Describe() lifecycle.Description { return c.description }
 
-// Open opens an account in the adapter.
+// Open opens an account in the adapter. The adapter's requests go to account.Gateway until
+// the account is closed; its inbound events, also no longer than ctx lasts.
 func (c *Client) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
 	if account.ID == "" {
 		return nil, errors.New("the account needs an id")
@@ -86,101 +85,35 @@ func (c *Client) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 	if !present(account.Config) {
 		account.Config = json.RawMessage("{}")
 	}
-	if err := c.call(ctx, "open", "", account, nil); err != nil {
+	// The adapter may make requests before it answers.
+	s := newSession(ctx, account.Gateway)
+	if earlier, open := c.sessions.Swap(account.ID, s); open {
+		earlier.(*session).end(errClosed)
+	}
+	var result openResult
+	if err := c.call(ctx, "open", "", account, &result); err != nil {
+		c.endSession(account.ID, s)
 		return nil, err
 	}
-	return remote{client: c, accountID: account.ID}, nil
+	return remote{client: c, accountID: account.ID, session: s, webhookURL: result.WebhookURL}, nil
+}
+
+type openResult struct {
+	WebhookURL string `json:"webhookUrl,omitempty"`
 }
 
 // Done is closed once the adapter's stdout has closed.
 func (c *Client) Done() <-chan struct{} { return c.done }
 
-// call sends params, with accountId added if there is one, and waits for the answer.
-func (c *Client) call(ctx context.Context, method, accountID string, params, result any) error {
-	if err := c.refusal(ctx); err != nil {
-		return err
-	}
-	body, err := json.Marshal(params)
-	if err != nil {
-		return fmt.Errorf("encoding %s: %w", method, err)
-	}
-	answered := make(chan frame, 1)
-	c.mu.Lock()
-	c.lastID++
-	id := c.lastID
-	c.waiting[id] = answered
-	c.mu.Unlock()
-
-	head := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"%s","params":{`, id, method)
-	if accountID != "" {
-		account, _ := json.Marshal(accountID)
-		head = append(append(head, `"accountId":`...), account...)
-		if len(body) > len("{}") {
-			head = append(head, ',')
-		}
-	}
-	c.out.send(head, body[1:], []byte("}"))
-
-	select {
-	case answer := <-answered:
-		return answer.decode(method, result)
-	case <-c.done:
-		err = c.gone
-	case <-ctx.Done():
-		err = context.Cause(ctx)
-	}
-	// An answer that came at the same moment may be the only receipt.
-	if len(answered) > 0 {
-		return (<-answered).decode(method, result)
-	}
-	if ctx.Err() != nil {
-		// The id stays in waiting, since the adapter may still answer it.
-		c.out.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}`, id))
-	}
-	return err
-}
-
-// refusal is the error of a call that is over before it is written.
-func (c *Client) refusal(ctx context.Context) error {
-	select {
-	case <-c.done:
-		return unwritten{c.gone}
-	default:
-	}
-	if ctx.Err() != nil {
-		return unwritten{context.Cause(ctx)}
-	}
-	return nil
-}
-
-func (f frame) decode(method string, result any) error {
-	if present(f.Error) {
-		return decodeError(method, f.Error)
-	}
-	if len(f.Result) == 0 {
-		return fmt.Errorf("the answer to %s is a %w: it has neither result nor error", method, lifecycle.ErrMalformed)
-	}
-	if err := decode(method+".result", f.Result, result); err != nil {
-		return fmt.Errorf("the result of %s is a %w", method, err)
-	}
-	return nil
-}
-
 func (c *Client) receive(f frame) {
-	if f.Method != "" {
-		if present(f.ID) {
-			c.out.respond(f.ID, nil, &wireError{Code: codeMethodNotFound, Message: "method not found"})
-		}
-		return
-	}
-	id, _ := strconv.ParseInt(string(withPlainIntegers(f.ID)), 10, 64)
-	c.mu.Lock()
-	answered, open := c.waiting[id]
-	delete(c.waiting, id)
-	c.mu.Unlock()
 	switch {
-	case open:
-		answered <- f
+	case f.Method == "inbound" || f.Method == "submit":
+		c.serve(f)
+	case f.Method == "cancel" && !present(f.ID):
+		c.callee.cancel(f)
+	case f.Method != "":
+		c.callee.refuse(f, encodeError(errors.ErrUnsupported))
+	case c.settle(f):
 	case present(f.ID) || !present(f.Error):
 		c.options.Malformed(fmt.Errorf("%w: its id, %.40s, is that of no open call", lifecycle.ErrMalformed, string(f.ID)))
 	default:

@@ -39,6 +39,12 @@ var _ = Describe("Connect", func() {
 		Expect(err).To(MatchError(ContainSubstring("protocol version 2")))
 	})
 
+	It("takes a bare string as the kind of an ack policy", func() {
+		a, err := connectRaw(initialized(`,"capabilities":{"receive":{"ackPolicy":"manual"}}`))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(a.client.Describe().Capabilities.Receive.AckPolicy).To(Equal(lifecycle.AckPolicy{Kind: lifecycle.AckManual}))
+	})
+
 	It("names a capability of the wrong type", func() {
 		_, err := connectRaw(initialized(`,"capabilities":{"text":{"maxLength":1.5}}`))
 		Expect(err).To(malformedAt("/capabilities/text/maxLength"))
@@ -89,7 +95,7 @@ var _ = Describe("a client", func() {
 		Entry("is null", "null"),
 	)
 
-	It("answers a request from the adapter with -32601", func() {
+	It("answers an unknown request with -32601", func() {
 		a.answers(`"r1"`, `"method":"novel"`)
 		Expect(a.hears()).To(MatchJSON(`{"jsonrpc":"2.0","id":"r1","error":{"code":-32601,"message":"method not found"}}`))
 	})

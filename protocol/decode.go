@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/conform/conform/lifecycle"
@@ -16,7 +17,7 @@ func decode(definition string, raw json.RawMessage, target any) error {
 	}
 	err := json.Unmarshal(raw, target)
 	if err != nil {
-		err = json.Unmarshal(withPlainIntegers(raw), target)
+		err = json.Unmarshal(normalized(raw), target)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", lifecycle.ErrMalformed, err)
@@ -24,9 +25,9 @@ func decode(definition string, raw json.RawMessage, target any) error {
 	return nil
 }
 
-// withPlainIntegers rewrites 1000.0 and 1e3, which JSON Schema counts as integers
-// and encoding/json does not. It leaves alone what is the adapter's own.
-func withPlainIntegers(raw json.RawMessage) json.RawMessage {
+// normalized rewrites what the schema allows and encoding/json does not: 1000.0 and 1e3 as
+// integers, and an ack policy that is only its kind. It leaves alone what is the adapter's own.
+func normalized(raw json.RawMessage) json.RawMessage {
 	var (
 		object map[string]json.RawMessage
 		array  []json.RawMessage
@@ -36,14 +37,16 @@ func withPlainIntegers(raw json.RawMessage) json.RawMessage {
 		return strconv.AppendFloat(nil, number, 'f', 0, 64)
 	case json.Unmarshal(raw, &object) == nil:
 		for name, value := range object {
-			if name != "payload" && name != "raw" && name != "data" {
-				object[name] = withPlainIntegers(value)
+			if name == "ackPolicy" && value[0] == '"' {
+				object[name] = fmt.Appendf(nil, `{"kind":%s}`, value)
+			} else if !slices.Contains([]string{"payload", "raw", "data", "state"}, name) {
+				object[name] = normalized(value)
 			}
 		}
 		raw, _ = json.Marshal(object)
 	case json.Unmarshal(raw, &array) == nil:
 		for i, value := range array {
-			array[i] = withPlainIntegers(value)
+			array[i] = normalized(value)
 		}
 		raw, _ = json.Marshal(array)
 	}

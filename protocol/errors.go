@@ -26,6 +26,24 @@ func (u unwritten) Unwrap() []error {
 	return []error{u.cause, &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentNo, Message: u.Error()}}
 }
 
+// refused is the error of a request that never reached a gateway.
+func refused(format string, args ...any) error {
+	return &lifecycle.Failure{Kind: lifecycle.KindCancelled, Sent: lifecycle.SentNo, Message: fmt.Sprintf(format, args...)}
+}
+
+// asFailure makes a gateway's error a failure that names all that landed. It is never taken
+// for a method that conform lacks.
+func asFailure(err error, landed []lifecycle.Part) error {
+	if err == nil {
+		return nil
+	}
+	failure := *lifecycle.FailureOf(err)
+	if len(landed) > 0 {
+		failure.Parts = landed
+	}
+	return &failure
+}
+
 func encodeError(err error) *wireError {
 	if errors.Is(err, errors.ErrUnsupported) {
 		return &wireError{Code: codeMethodNotFound, Message: "method not found"}

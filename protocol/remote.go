@@ -2,15 +2,21 @@ package protocol
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
 
 // remote is one open account of a Client.
 type remote struct {
-	lifecycle.Unsupported
-	client    *Client
-	accountID string
+	client     *Client
+	accountID  string
+	session    *session
+	webhookURL string
+}
+
+type stateResult struct {
+	State json.RawMessage `json:"state"`
 }
 
 type partsResult struct {
@@ -31,6 +37,11 @@ func listed[T any](list []T) []T {
 		return []T{}
 	}
 	return list
+}
+
+func withLists(receipt lifecycle.Receipt) lifecycle.Receipt {
+	receipt.PlatformMessageIDs, receipt.Parts = listed(receipt.PlatformMessageIDs), listed(receipt.Parts)
+	return receipt
 }
 
 func asSent(request lifecycle.SendRequest) lifecycle.SendRequest {
@@ -71,11 +82,39 @@ func (r remote) AfterCommit(ctx context.Context, request lifecycle.HookRequest) 
 }
 
 func (r remote) hook(ctx context.Context, method string, request lifecycle.HookRequest) error {
-	receipt := &request.Receipt
-	receipt.PlatformMessageIDs, receipt.Parts = listed(receipt.PlatformMessageIDs), listed(receipt.Parts)
+	request.Receipt = withLists(request.Receipt)
 	return r.client.call(ctx, method, r.accountID, request, nil)
 }
 
+func (r remote) BeginStream(ctx context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	result, err := ask[stateResult](ctx, r, "live.begin", request)
+	return orAbsent(result.State), err
+}
+
+func (r remote) UpdateStream(ctx context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	result, err := ask[stateResult](ctx, r, "live.update", request)
+	return orAbsent(result.State), err
+}
+
+func (r remote) FinalizeStream(ctx context.Context, request lifecycle.StreamRequest) ([]lifecycle.Part, error) {
+	result, err := ask[partsResult](ctx, r, "live.finalize", request)
+	return result.Parts, err
+}
+
+func (r remote) CancelStream(ctx context.Context, request lifecycle.StreamRequest) error {
+	return r.client.call(ctx, "live.cancel", r.accountID, request, nil)
+}
+
+func (r remote) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	result, err := ask[partsResult](ctx, r, "deliver", request)
+	return result.Parts, err
+}
+
+func (r remote) WebhookURL() string { return r.webhookURL }
+
 func (r remote) Close(ctx context.Context) error {
-	return r.client.call(ctx, "close", r.accountID, struct{}{}, nil)
+	wait := r.client.begin(ctx, "close", r.accountID, struct{}{})
+	// The adapter may not answer until its own requests have been.
+	r.client.endSession(r.accountID, r.session)
+	return wait(ctx, nil)
 }

@@ -15,24 +15,30 @@ import (
 	"github.com/conform/conform/protocol"
 )
 
-// expectToFitSchema checks every line that the two sides wrote.
-func expectToFitSchema(requests, answers string) {
+// expectToFitSchema checks the requests among one side's lines, and the answers among the other's.
+func expectToFitSchema(asking, answering string) {
 	GinkgoHelper()
 	fits := func(definition string, value gjson.Result) {
 		GinkgoHelper()
 		Expect(protocol.Validate(definition, []byte(value.Raw))).To(Succeed(), "%s: %s", definition, value.Raw)
 	}
-	methods := map[int64]string{}
-	for line := range strings.Lines(requests) {
-		request := gjson.Parse(line)
-		methods[request.Get("id").Int()] = request.Get("method").Str
-		fits(request.Get("method").Str+".params", request.Get("params"))
+	unanswered := map[int64]string{}
+	for line := range strings.Lines(asking) {
+		if request := gjson.Parse(line); request.Get("method").Exists() {
+			unanswered[request.Get("id").Int()] = request.Get("method").Str
+			fits(request.Get("method").Str+".params", request.Get("params"))
+		}
 	}
-	Expect(strings.Count(answers, "\n")).To(Equal(len(methods)))
-	for line := range strings.Lines(answers) {
+	for line := range strings.Lines(answering) {
 		answer := gjson.Parse(line)
+		if answer.Get("method").Exists() {
+			continue
+		}
+		method := unanswered[answer.Get("id").Int()]
+		Expect(method).NotTo(BeEmpty(), "%s answers nothing", line)
+		delete(unanswered, answer.Get("id").Int())
 		if answer.Get("result").Exists() {
-			fits(methods[answer.Get("id").Int()]+".result", answer.Get("result"))
+			fits(method+".result", answer.Get("result"))
 			continue
 		}
 		fits("error", answer.Get("error"))
@@ -40,11 +46,13 @@ func expectToFitSchema(requests, answers string) {
 			fits("failure", answer.Get("error.data"))
 		}
 	}
+	Expect(unanswered).To(BeEmpty())
 }
 
 var _ = Describe("Serve and Connect", func() {
 	var (
 		s      *stub
+		g      *stubGateway
 		client *protocol.Client
 		remote lifecycle.Adapter
 	)
@@ -69,9 +77,11 @@ var _ = Describe("Serve and Connect", func() {
 	}
 
 	BeforeEach(func() {
-		s = newStub()
+		s, g = newStub(), newStubGateway()
 		s.description = lifecycle.Description{Name: "stub", Version: "1.2", Platform: "qa", Capabilities: lifecycle.Capabilities{
-			Text: lifecycle.TextCapabilities{MaxLength: 10}, Delivery: lifecycle.DeliveryCapabilities{Reconcile: true}, Origin: "native",
+			Text: lifecycle.TextCapabilities{MaxLength: 10}, Delivery: lifecycle.DeliveryCapabilities{Reconcile: true, Direct: true, Prepared: true}, Origin: "native",
+			Live:    lifecycle.LiveCapabilities{NativeStream: true, Progress: true, StaleAfterMs: 9, FreshOnNotFound: true},
+			Receive: lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckManual}},
 		}}
 		var requests, answers bytes.Buffer
 		p := newPeer()
@@ -82,11 +92,14 @@ var _ = Describe("Serve and Connect", func() {
 			p.exits()
 			Expect(served()).Error().NotTo(HaveOccurred())
 			expectToFitSchema(requests.String(), answers.String())
+			expectToFitSchema(answers.String(), requests.String())
 		})
 		var err error
 		client, err = protocol.Connect(ctx, p.writer, p.reader, protocol.Options{Platform: "qa"})
 		Expect(err).NotTo(HaveOccurred())
-		remote, err = client.Open(ctx, account)
+		receiving := account
+		receiving.Receive, receiving.Gateway = true, g
+		remote, err = client.Open(ctx, receiving)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(s.heard).To(Receive())
 	})
@@ -98,9 +111,11 @@ var _ = Describe("Serve and Connect", func() {
 	It("carry open, and keep accounts apart", func() {
 		other := account
 		other.ID, other.StateDir, other.Config = `a "2"`, "state", []byte(`{"mode":"x"}`)
+		s.webhookURL = "http://hook.test/in"
 		second, err := client.Open(ctx, other)
 		Expect(err).NotTo(HaveOccurred())
 		hasHeard("open", other)
+		Expect([]string{remote.WebhookURL(), second.WebhookURL()}).To(Equal([]string{"", s.webhookURL}))
 		Expect(remote.Close(ctx)).To(Succeed())
 		hasHeard("close", nil)
 		Expect(remote.Send(ctx, send)).Error().To(MatchError(ContainSubstring(`"a1" is not open`)))
@@ -153,6 +168,59 @@ var _ = Describe("Serve and Connect", func() {
 		Expect(remote.AfterCommit(ctx, hook)).To(Succeed())
 		hasHeard("afterCommit", hook)
 		Expect(remote.AfterCommit(ctx, lifecycle.HookRequest{Message: message})).To(Succeed())
+	})
+
+	It("carry a stream, with the adapter's state as it is", func() {
+		request := lifecycle.StreamRequest{Message: message, Text: "so far", IdempotencyKey: key}
+		s.state, s.parts = []byte(`{"z":1.0,"ackPolicy":"mine"}`), parts
+		Expect(remote.BeginStream(ctx, request)).To(Equal(s.state))
+		hasHeard("live.begin", request)
+		request.State, s.state = s.state, nil
+		Expect(remote.UpdateStream(ctx, request)).To(BeNil())
+		hasHeard("live.update", request)
+		request.Units = []lifecycle.Unit{unit}
+		Expect(remote.FinalizeStream(ctx, request)).To(Equal(parts))
+		hasHeard("live.finalize", request)
+		request.Units, request.Reason = nil, "replaced"
+		Expect(remote.CancelStream(ctx, request)).To(Succeed())
+		hasHeard("live.cancel", request)
+	})
+
+	It("carry deliver, with the payloads", func() {
+		s.parts = parts
+		request := lifecycle.DeliverRequest{Message: message, IdempotencyKey: key}
+		Expect(remote.Deliver(ctx, request)).To(Equal(parts))
+		hasHeard("deliver", request)
+	})
+
+	It("carry inbound", func() {
+		event := lifecycle.Event{Message: message, Class: lifecycle.ClassEdit, Mentioned: true, AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckManual}}
+		answered := start(func() (lifecycle.Outcome, error) { return s.gateway.Inbound(ctx, event) })
+		call := <-g.calls
+		Expect(call.event).To(Equal(event))
+		call.answer <- nil
+		Expect(answered()).To(Equal(lifecycle.Dispatched))
+	})
+
+	DescribeTable("carry submit", func(err error, want OmegaMatcher) {
+		g.receipt = hook.Receipt
+		answered := start(func() (lifecycle.Receipt, error) { return s.gateway.Submit(ctx, message) })
+		call := <-g.calls
+		Expect(call.event.Message).To(Equal(message))
+		call.answer <- err
+		receipt, err := answered()
+		Expect(err).To(want)
+		Expect(receipt).To(And(HaveField("Parts", parts), HaveField("PlatformMessageIDs", []string{"8"})))
+	},
+		Entry("and its receipt", nil, Succeed()),
+		Entry("and what landed before its failure", &lifecycle.Failure{Kind: "auth", Sent: "no"}, readAs(lifecycle.KindAuth, lifecycle.SentNo)),
+	)
+
+	It("keep the context of Open until close", func() {
+		Expect(remote.Send(ctx, send)).Error().NotTo(HaveOccurred())
+		Expect(s.opened.Err()).NotTo(HaveOccurred())
+		Expect(remote.Close(ctx)).To(Succeed())
+		Expect(s.opened.Done()).To(BeClosed())
 	})
 
 	It("carry an unsupported method", func() {

@@ -24,45 +24,44 @@ func Main(channel lifecycle.Channel) {
 
 // Serve answers calls from in on out, each in a goroutine of its own. When in
 // ends, it cancels the calls that are still open and waits for them.
+//
+// The context given to Channel.Open lasts until the account is closed or in ends.
+// Account.Gateway makes requests on out, and is a [lifecycle.OrderedGateway].
 func Serve(ctx context.Context, channel lifecycle.Channel, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &server{channel: channel, out: outbox{w: out}}
-	err := readFrames(in, func(f frame) { s.receive(ctx, f) }, func(string) {})
+	lines := &outbox{w: out}
+	s := &server{serving: ctx, channel: channel, caller: newCaller(lines), callee: callee{out: lines}}
+	err := readFrames(in, s.receive, func(string) {})
 	cancel()
-	s.calls.Wait()
-	s.out.idle.Wait()
+	s.caller.end(errors.New("conform has closed the adapter's stdin"))
+	s.callee.calls.Wait()
+	lines.close()
 	return err
 }
 
 type server struct {
+	serving  context.Context
 	channel  lifecycle.Channel
-	out      outbox
-	calls    sync.WaitGroup
-	adapters sync.Map // account id to lifecycle.Adapter
-	cancels  sync.Map // call id to context.CancelFunc
+	caller   *caller
+	callee   callee
+	accounts sync.Map // account id to served
 }
 
-func (s *server) receive(ctx context.Context, f frame) {
-	if f.Method == "cancel" {
-		if cancel, open := s.cancels.Load(gjson.GetBytes(f.Params, "id").Raw); open {
-			cancel.(context.CancelFunc)()
-		}
-		return
+// served is an open account, and the way to end the context that it was opened with.
+type served struct {
+	adapter lifecycle.Adapter
+	end     context.CancelFunc
+}
+
+func (s *server) receive(f frame) {
+	switch {
+	case f.Method == "":
+		s.caller.settle(f)
+	case f.Method == "cancel":
+		s.callee.cancel(f)
+	case present(f.ID):
+		s.callee.start(s.serving, f, func(ctx context.Context) (any, error) { return s.answer(ctx, f.Method, f.Params) })
 	}
-	if f.Method == "" || !present(f.ID) {
-		return
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	s.cancels.Store(string(f.ID), cancel)
-	s.calls.Go(func() {
-		defer cancel()
-		defer s.cancels.Delete(string(f.ID))
-		if result, err := s.answer(ctx, f.Method, f.Params); err != nil {
-			s.out.respond(f.ID, nil, encodeError(err))
-		} else {
-			s.out.respond(f.ID, result, nil)
-		}
-	})
 }
 
 func (s *server) answer(ctx context.Context, method string, params json.RawMessage) (any, error) {
@@ -70,74 +69,36 @@ func (s *server) answer(ctx context.Context, method string, params json.RawMessa
 	case "initialize":
 		return initializeResult{Version, s.channel.Describe()}, nil
 	case "open":
-		return withNoResult(ctx, params, s.open)
+		return with(ctx, params, s.open)
 	}
 	handle, known := accountMethods[method]
 	if !known {
 		return nil, errors.ErrUnsupported
 	}
 	accountID := gjson.GetBytes(params, "accountId").String()
-	adapter, open := s.adapters.Load(accountID)
+	account, open := s.accounts.Load(accountID)
 	if !open {
 		return nil, fmt.Errorf("account %q is not open", accountID)
 	}
 	if method == "close" {
-		s.adapters.Delete(accountID)
+		s.accounts.Delete(accountID)
+		account.(served).end()
 	}
-	return handle(ctx, adapter.(lifecycle.Adapter), params)
+	return handle(ctx, account.(served).adapter, params)
 }
 
-func (s *server) open(ctx context.Context, account lifecycle.Account) error {
+func (s *server) open(call context.Context, account lifecycle.Account) (openResult, error) {
+	ctx, end := context.WithCancel(s.serving)
+	// A cancel of the call ends the account only while it is being opened.
+	defer context.AfterFunc(call, end)()
+	account.Gateway = gateway{s.caller, account.ID}
 	adapter, err := s.channel.Open(ctx, account)
-	if err == nil {
-		s.adapters.Store(account.ID, adapter)
+	if err != nil {
+		end()
+		return openResult{}, err
 	}
-	return err
-}
-
-var accountMethods = map[string]func(context.Context, lifecycle.Adapter, json.RawMessage) (any, error){
-	"render": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		batch, err := with(ctx, params, a.Render)
-		batch.Units = listed(batch.Units)
-		return batch, err
-	},
-	"send": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return asParts(with(ctx, params, a.Send))
-	},
-	"reconcile": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return with(ctx, params, a.Reconcile)
-	},
-	"edit": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return asParts(with(ctx, params, a.Edit))
-	},
-	"delete": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return withNoResult(ctx, params, a.Delete)
-	},
-	"afterSendSuccess": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return withNoResult(ctx, params, a.AfterSendSuccess)
-	},
-	"afterCommit": func(ctx context.Context, a lifecycle.Adapter, params json.RawMessage) (any, error) {
-		return withNoResult(ctx, params, a.AfterCommit)
-	},
-	"close": func(ctx context.Context, a lifecycle.Adapter, _ json.RawMessage) (any, error) {
-		return struct{}{}, a.Close(ctx)
-	},
-}
-
-func with[Request, Result any](ctx context.Context, params json.RawMessage, method func(context.Context, Request) (Result, error)) (result Result, err error) {
-	var request Request
-	if err := json.Unmarshal(params, &request); err != nil {
-		return result, fmt.Errorf("cannot read the params: %w", err)
+	if earlier, open := s.accounts.Swap(account.ID, served{adapter, end}); open {
+		earlier.(served).end()
 	}
-	return method(ctx, request)
-}
-
-func withNoResult[Request any](ctx context.Context, params json.RawMessage, method func(context.Context, Request) error) (any, error) {
-	return with(ctx, params, func(ctx context.Context, request Request) (struct{}, error) {
-		return struct{}{}, method(ctx, request)
-	})
-}
-
-func asParts(parts []lifecycle.Part, err error) (any, error) {
-	return partsResult{listed(parts)}, err
+	return openResult{adapter.WebhookURL()}, nil
 }

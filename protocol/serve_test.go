@@ -4,11 +4,13 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/protocol"
 )
 
 var _ = Describe("Serve", func() {
 	var (
+		s      *stub
 		p      *peer
 		served func() (any, error)
 	)
@@ -16,9 +18,9 @@ var _ = Describe("Serve", func() {
 	const a1 = `{"accountId":"a1"}`
 
 	BeforeEach(func() {
-		s := newStub()
+		s = newStub()
 		s.hangs, p = true, newPeer()
-		in, out := p.in, p.out
+		s, in, out := s, p.in, p.out
 		served = start(func() (any, error) { return nil, protocol.Serve(ctx, s, in, out) })
 		call("1", "open", a1)
 		Expect(p.hears()).To(MatchJSON(`{"jsonrpc":"2.0","id":1,"result":{}}`))
@@ -52,6 +54,14 @@ var _ = Describe("Serve", func() {
 		p.exits()
 		Expect(p.hears()).To(ContainSubstring("context canceled"))
 		Expect(served()).Error().NotTo(HaveOccurred())
+	})
+
+	It("ends an account's context and its requests when its input ends", func() {
+		wait := s.gateway.(lifecycle.OrderedGateway).Accept(lifecycle.Event{Class: lifecycle.ClassIgnore})
+		Expect(p.hears()).To(HavePrefix(`{"jsonrpc":"2.0","id":1,"method":"inbound","params":{"accountId":"a1",`))
+		p.exits()
+		Expect(wait(ctx)).Error().To(MatchError(ContainSubstring("closed the adapter's stdin")))
+		Expect(s.opened.Done()).To(BeClosed())
 	})
 
 	It("fails at a line that is too long", func() {

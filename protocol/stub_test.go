@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -13,10 +14,15 @@ type stub struct {
 	batch       lifecycle.Batch
 	parts       []lifecycle.Part
 	finding     lifecycle.Finding
+	state       json.RawMessage
+	webhookURL  string
 	err         error
 	// hangs makes Send wait for the end of its context.
 	hangs bool
 	heard chan heard
+	// opened and gateway are what the latest Open was given.
+	opened  context.Context
+	gateway lifecycle.Gateway
 }
 
 type heard struct {
@@ -33,7 +39,8 @@ func (s *stub) hear(method string, request any) error {
 
 func (s *stub) Describe() lifecycle.Description { return s.description }
 
-func (s *stub) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+func (s *stub) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	s.opened, s.gateway, account.Gateway = ctx, account.Gateway, nil
 	return s, s.hear("open", account)
 }
 
@@ -68,5 +75,27 @@ func (s *stub) AfterSendSuccess(_ context.Context, request lifecycle.HookRequest
 func (s *stub) AfterCommit(_ context.Context, request lifecycle.HookRequest) error {
 	return s.hear("afterCommit", request)
 }
+
+func (s *stub) BeginStream(_ context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	return s.state, s.hear("live.begin", request)
+}
+
+func (s *stub) UpdateStream(_ context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	return s.state, s.hear("live.update", request)
+}
+
+func (s *stub) FinalizeStream(_ context.Context, request lifecycle.StreamRequest) ([]lifecycle.Part, error) {
+	return s.parts, s.hear("live.finalize", request)
+}
+
+func (s *stub) Deliver(_ context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	return s.parts, s.hear("deliver", request)
+}
+
+func (s *stub) CancelStream(_ context.Context, request lifecycle.StreamRequest) error {
+	return s.hear("live.cancel", request)
+}
+
+func (s *stub) WebhookURL() string { return s.webhookURL }
 
 func (s *stub) Close(context.Context) error { return s.hear("close", nil) }

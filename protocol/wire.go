@@ -19,6 +19,7 @@ const MaxLineBytes = 32 << 20
 const (
 	codeFailure        = -32000
 	codeMethodNotFound = -32601
+	codeInvalidParams  = -32602
 	codeInternal       = -32603
 )
 
@@ -46,6 +47,13 @@ type response struct {
 }
 
 func present(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
+
+func orAbsent(value json.RawMessage) json.RawMessage {
+	if !present(value) {
+		return nil
+	}
+	return value
+}
 
 // readFrames hands on each line of r until it ends. A line that is not JSON-RPC
 // goes to stray, since SDKs print to stdout.
@@ -76,12 +84,16 @@ type outbox struct {
 	mu      sync.Mutex
 	queued  []byte
 	writing bool
+	closed  bool
 	idle    sync.WaitGroup
 }
 
 func (o *outbox) send(pieces ...[]byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.closed {
+		return
+	}
 	for _, piece := range pieces {
 		o.queued = append(o.queued, piece...)
 	}
@@ -90,6 +102,14 @@ func (o *outbox) send(pieces ...[]byte) {
 		o.writing = true
 		o.idle.Go(o.flush)
 	}
+}
+
+// close returns once every line so far is written. Later ones are dropped.
+func (o *outbox) close() {
+	o.mu.Lock()
+	o.closed = true
+	o.mu.Unlock()
+	o.idle.Wait()
 }
 
 func (o *outbox) flush() {
