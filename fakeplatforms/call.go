@@ -123,7 +123,7 @@ func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 		c.world.name(chat, draft)
 		if admitted {
 			c.world.add(chat, draft)
-			c.touch(Posted, draft)
+			c.touch(Event{Kind: Posted}, draft)
 		}
 	}
 	c.entries = drafts
@@ -133,9 +133,10 @@ func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 // Edit lets change rewrite a message, which is then marked as edited.
 func (c *Call) Edit(message *Message, change func(*Message)) {
 	if c.admit() {
+		before := *message
 		message.Edited = true
 		change(message)
-		c.touch(Edited, message)
+		c.touch(Event{Kind: Edited, Before: &before}, message)
 	}
 }
 
@@ -143,13 +144,14 @@ func (c *Call) Edit(message *Message, change func(*Message)) {
 func (c *Call) Delete(message *Message) {
 	if c.admit() {
 		message.Deleted = true
-		c.touch(Deleted, message)
+		c.touch(Event{Kind: Deleted}, message)
 	}
 }
 
-func (c *Call) touch(kind EventKind, message *Message) {
+func (c *Call) touch(change Event, message *Message) {
 	c.record.Applied = true
-	c.world.announce(Event{Kind: kind, Chat: c.world.chat(message.Chat), Requested: true}, message)
+	change.Chat, change.Requested = c.world.chat(message.Chat), true
+	c.world.announce(change, message)
 	if !message.Hidden && !slices.Contains(c.record.Messages, message.Serial) {
 		c.record.Messages = append(c.record.Messages, message.Serial)
 	}

@@ -91,6 +91,9 @@ func (w *World) alter(chatID, id string, event Event, change func(*Message)) {
 	defer w.mu.Unlock()
 	event.Chat = w.chat(chatID)
 	if message := event.Chat.Visible(id); message != nil {
+		if event.Kind == Edited {
+			event.Before = new(*message)
+		}
 		change(message)
 		w.announce(event, message)
 	}

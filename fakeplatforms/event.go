@@ -15,6 +15,8 @@ type Event struct {
 	// Message is as it stood after the change, and At the real time of that.
 	Message Message
 	At      time.Time
+	// Before is the message as it stood before an edit.
+	Before *Message
 	// Requested says that a bot's request made the change, and not the world.
 	Requested bool
 	// Twin marks a second event for one change, under another name.
@@ -23,6 +25,8 @@ type Event struct {
 	Again bool
 	// Offers counts the times that the bot has been offered it, the current one too.
 	Offers int
+	// TimedOut says that its last push went unanswered until the deadline.
+	TimedOut bool
 
 	settled bool
 	// open says that a push waits for its acknowledgement, over socket unless that is

@@ -89,6 +89,7 @@ func (w *World) miss(event *Event) {
 	}
 	w.hand(Missed, via, event)
 	inbound := w.server.profile.Inbound
+	event.TimedOut = !w.now().Before(event.due)
 	event.open, event.settled = false, inbound.GivesUp && event.misses >= len(inbound.Retries)
 	event.due = w.now().Add(inbound.Retries[min(event.misses, len(inbound.Retries)-1)])
 	event.misses++
