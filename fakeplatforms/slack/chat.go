@@ -79,23 +79,34 @@ func update(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
 	if refusal != nil {
 		return nil, refusal
 	}
+	if isStreaming(call, message) {
+		return nil, stillStreaming
+	}
 	if length(call.Params().Get("text")) > updateLimit {
 		return nil, tooLong
 	}
-	c := *message.Native.(*content)
+	c := *contentOf(message)
 	if refusal := c.read(call.Params()); refusal != nil {
 		return nil, refusal
 	}
-	c.editedAt = time.Now()
-	changed := *message
-	changed.Edited = true
-	if refusal := c.show(call, &changed); refusal != nil {
+	c.editedAt, c.streamEnd = time.Now(), time.Time{}
+	if refusal := c.replace(call, message, false); refusal != nil {
 		return nil, refusal
 	}
-	call.Edit(message, func(m *fake.Message) { *m = changed })
 	answer := answerWith(message)
 	answer.Text = c.text
 	return answer, nil
+}
+
+// replace puts the content in a message, unless it cannot be shown.
+func (c *content) replace(call *fake.Call, message *fake.Message, streaming bool) *fake.Refusal {
+	changed := *message
+	changed.Edited, changed.Streaming = true, streaming
+	if refusal := c.show(call, &changed); refusal != nil {
+		return refusal
+	}
+	call.Edit(message, func(m *fake.Message) { *m = changed })
+	return nil
 }
 
 func remove(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {

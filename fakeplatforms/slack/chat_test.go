@@ -36,7 +36,7 @@ var _ = Describe("the transport", func() {
 	})
 
 	It("tells a method that the fake lacks from one that Slack lacks", func() {
-		expectError(call("chat.startStream", nil), "not_modelled")
+		expectError(call("chat.postEphemeral", nil), "not_modelled")
 		Expect(world.LastRequest().Gap).To(BeTrue())
 		expectError(call("chat.send", nil), "unknown_method")
 		Expect(world.LastRequest().Gap).To(BeFalse())

@@ -3,6 +3,7 @@ package slack
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -24,11 +25,35 @@ type content struct {
 	uploads             []*upload
 	broadcast           bool
 	editedAt            time.Time
+	// streamEnd is when a stream closes by itself. It is zero for what was posted or updated.
+	streamEnd time.Time
 }
 
 type metadata struct {
 	Type    string          `json:"event_type"`
 	Payload json.RawMessage `json:"event_payload,omitempty"`
+}
+
+// contentOf also words a message that the world wrote, with its mentions in front.
+func contentOf(m *fake.Message) *content {
+	if c, posted := m.Native.(*content); posted {
+		return c
+	}
+	c := &content{}
+	for _, id := range m.Mentions {
+		c.text += "<@" + id + "> "
+	}
+	c.text += escaper.Replace(m.Text)
+	// A tag that Slack would refuse cannot be on a message.
+	_ = c.readMetadata(string(m.Tag))
+	for i, file := range m.Files {
+		id := newID("F", int64(m.Serial)) + "W" + strconv.Itoa(i)
+		c.uploads = append(c.uploads, &upload{id: id, name: file.Name, owner: m.Sender, created: m.SentAt, data: file.Data})
+	}
+	if m.Edited {
+		c.editedAt = m.SentAt
+	}
+	return c
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
@@ -108,15 +133,22 @@ func (c *content) cut() bool {
 }
 
 // show sets what a reader sees of the content. Beside blocks, the text is only
-// for notifications.
+// for notifications, except in a stream.
 func (c *content) show(call *fake.Call, m *fake.Message) *fake.Refusal {
-	if c.text == "" && c.blocks == nil && c.attachments == nil && c.uploads == nil {
+	streamed := !c.streamEnd.IsZero()
+	if c.text == "" && c.blocks == nil && c.attachments == nil && c.uploads == nil && !streamed {
 		return noText
 	}
 	m.Native, m.Text, m.Links, m.Files, m.Forms, m.MassMention = c, "", nil, nil, 0, false
+	if m.Tag = nil; c.metadata != nil {
+		m.Tag = encode(c.metadata)
+	}
 	v := view{call: call, message: m}
 	switch {
 	case c.blocks != nil:
+		if streamed {
+			v.addMarkdown(c.text)
+		}
 		v.addBlocks(gjson.ParseBytes(c.blocks))
 	case c.isMarkdown:
 		v.addMarkdown(c.text)

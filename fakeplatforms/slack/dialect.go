@@ -10,12 +10,13 @@ import (
 	fake "github.com/conform/conform/fakeplatforms"
 )
 
-// Dialect is the Web API's wire protocol.
+// Dialect is Slack's wire protocol.
 type Dialect struct{}
 
 const (
 	teamID = "T0CONFORM01"
-	appID  = "A0CONFORM01"
+	// appTokenPrefix marks the token that opens sockets, and does nothing else.
+	appTokenPrefix = "xapp-"
 	// uploadPath is followed by an account's handle and a file's id.
 	uploadPath = "/upload/v1/"
 )
@@ -27,15 +28,19 @@ func newID(prefix string, serial int64) string {
 // botID is the id of the bot behind a bot user.
 func botID(userID string) string { return "B" + userID[1:] }
 
+// appID is the id of the app behind a bot user.
+func appID(userID string) string { return "A" + userID[1:] }
+
 // Profile implements [fake.Dialect].
 func (Dialect) Profile() *fake.Profile { return profile }
 
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := newID("U", serial)
+	appToken := appTokenPrefix + "1-" + appID(id) + "-" + id[1:] + "-" + secret
 	return fake.Identity{
-		UserID: id, Token: "xoxb-" + id[1:] + "-" + secret,
-		Connection: map[string]string{"botUserId": id, "teamId": teamID, "signingSecret": secret},
+		UserID: id, Token: "xoxb-" + id[1:] + "-" + secret, OtherTokens: []string{appToken}, WebhookSecret: secret,
+		Connection: map[string]string{"botUserId": id, "teamId": teamID, "appToken": appToken, "signingSecret": secret},
 	}
 }
 
@@ -61,6 +66,10 @@ func (Dialect) MessageID(chat *fake.Chat, serial int, now time.Time) string {
 	for (micros%10 == 0) != (serial%2 == 1) {
 		micros++
 	}
+	return formatTS(micros)
+}
+
+func formatTS(micros int64) string {
 	digits := strconv.FormatInt(micros, 10)
 	return digits[:len(digits)-6] + "." + digits[len(digits)-6:]
 }
@@ -75,6 +84,9 @@ func parseTS(ts string) (micros int64, ok bool) {
 
 // Route implements [fake.Dialect].
 func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
+	if strings.TrimSuffix(call.HTTP.URL.Path, "/") == socketPath {
+		return routeSocket(call)
+	}
 	name, isAPI := strings.CutPrefix(call.HTTP.URL.Path, "/api/")
 	if !isAPI {
 		return routeTransfer(call.HTTP.URL.Path)
@@ -85,8 +97,12 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 		token = call.Params().Get("token")
 	}
 	endpoint := findMethod(name)
-	if token == "" && !endpoint.Public {
+	switch {
+	case endpoint.Public:
+	case token == "":
 		endpoint = refusing(name, notAuthed)
+	case endpoint.Handle != nil && strings.HasPrefix(token, appTokenPrefix) != (name == "apps.connections.open"):
+		endpoint.Handle = func(call *fake.Call) fake.Response { return call.Refuse(wrongTokenType) }
 	}
 	// With nowhere to share them, completing files shows nothing.
 	if name == "files.completeUploadExternal" && shareTarget(call.Params()) == "" {

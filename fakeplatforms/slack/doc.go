@@ -1,3 +1,3 @@
-// Package slack is the sending side of Slack's Web API. Hand [Dialect] to
+// Package slack is Slack's Web API, Socket Mode and Events API. Hand [Dialect] to
 // fakeplatforms.Listen. What it models is in docs/platforms/slack.md.
 package slack

@@ -20,16 +20,20 @@ func authTest(call *fake.Call) (any, *fake.Refusal) {
 }
 
 func botInfo(call *fake.Call) (any, *fake.Refusal) {
-	id := botID(call.Account.UserID)
-	if cmp.Or(call.Params().Get("bot"), id) != id {
-		return nil, refusal("bot_not_found", fake.NotFound)
+	id := cmp.Or(call.Params().Get("bot"), botID(call.Account.UserID))
+	for _, user := range call.Bots() {
+		if botID(user) == id {
+			return object{"bot": object{"id": id, "name": botName, "app_id": appID(user), "user_id": user, "deleted": false}}, nil
+		}
 	}
-	return object{"bot": object{"id": id, "name": botName, "app_id": appID, "user_id": call.Account.UserID, "deleted": false}}, nil
+	return nil, refusal("bot_not_found", fake.NotFound)
 }
 
 func teamInfo(*fake.Call) (any, *fake.Refusal) {
 	return object{"team": object{"id": teamID, "name": "Conform", "domain": "conform"}}, nil
 }
+
+func users(call *fake.Call) []string { return append([]string{call.Human()}, call.Bots()...) }
 
 func userOnWire(call *fake.Call, id string) object {
 	name, isBot := "alice", id != call.Human()
@@ -44,19 +48,22 @@ func userOnWire(call *fake.Call, id string) object {
 
 func userInfo(call *fake.Call) (any, *fake.Refusal) {
 	id := call.Params().Get("user")
-	if id != call.Human() && id != call.Account.UserID {
+	if !slices.Contains(users(call), id) {
 		return nil, userNotFound
 	}
 	return object{"user": userOnWire(call, id)}, nil
 }
 
 func listUsers(call *fake.Call) (any, *fake.Refusal) {
-	members := []object{userOnWire(call, call.Human()), userOnWire(call, call.Account.UserID)}
+	var members []object
+	for _, id := range users(call) {
+		members = append(members, userOnWire(call, id))
+	}
 	return object{"members": members, "response_metadata": lastPage}, nil
 }
 
 func listMembers(call *fake.Call, _ *fake.Chat) (any, *fake.Refusal) {
-	return object{"members": []string{call.Human(), call.Account.UserID}, "response_metadata": lastPage}, nil
+	return object{"members": users(call), "response_metadata": lastPage}, nil
 }
 
 func channelOnWire(call *fake.Call, chat *fake.Chat) object {

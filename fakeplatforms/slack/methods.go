@@ -18,6 +18,12 @@ var methods = map[string]fake.Endpoint{
 	"chat.update":      endpoint(fake.Edit, inChannel(update)),
 	"chat.delete":      endpoint(fake.Delete, inChannel(remove)),
 
+	"chat.startStream":  endpoint(fake.Post, inChannel(startStream)),
+	"chat.appendStream": endpoint(fake.Edit, inChannel(appendStream)),
+	"chat.stopStream":   endpoint(fake.Edit, inChannel(stopStream)),
+
+	"apps.connections.open": endpoint(fake.Receive, openConnection),
+
 	"conversations.history": endpoint(fake.Lookup, inChannel(history)),
 	"conversations.replies": endpoint(fake.Lookup, inChannel(replies)),
 
@@ -49,7 +55,7 @@ var methods = map[string]fake.Endpoint{
 
 // unmodelled matches the rest of the Web API, by family.
 var unmodelled = regexp.MustCompile(`^(` + strings.Join([]string{
-	`chat\.((start|append|stop)Stream|(schedule|deleteScheduled|me)Message|scheduledMessages\.list|postEphemeral|unfurl)`,
+	`chat\.((schedule|deleteScheduled|me)Message|scheduledMessages\.list|postEphemeral|unfurl)`,
 	`files\.(delete|list|(revoke|shared)PublicURL|(comments|remote)\.\w+)`,
 	`(admin|agents|apps|assistant|auth|bookmarks|calls|canvases|conversations|dialog|dnd|emoji|entity|functions|migration)\..+`,
 	`(oauth|openid|pins|reactions|reminders|rtm|search|slackLists|stars|team|tooling|usergroups|users|views|workflows)\..+`,

@@ -3,6 +3,7 @@ package slack
 import (
 	"net/http"
 	"strings"
+	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
@@ -16,6 +17,8 @@ const (
 	// pageLimit is under what clients ask for, since a page may be short and not the last.
 	pageLimit = 90
 )
+
+const streamLifetime = 5 * time.Minute
 
 // refusal is an error as Slack gives nearly all of them: with HTTP 200.
 func refusal(code string, class fake.Class) *fake.Refusal {
@@ -44,6 +47,7 @@ func ambiguous(code string) *fake.Refusal {
 var (
 	notAuthed       = refusal("not_authed", fake.Auth)
 	invalidAuth     = refusal("invalid_auth", fake.Auth)
+	wrongTokenType  = refusal("not_allowed_token_type", fake.Auth)
 	unknownMethod   = refusal("unknown_method", fake.NotFound)
 	channelNotFound = refusal("channel_not_found", fake.NotFound)
 	messageNotFound = refusal("message_not_found", fake.NotFound)
@@ -52,6 +56,9 @@ var (
 	userNotFound    = refusal("user_not_found", fake.NotFound)
 	cannotUpdate    = refusal("cant_update_message", fake.Permission)
 	cannotDelete    = refusal("cant_delete_message", fake.Permission)
+	notOwnStream    = refusal("message_not_owned_by_app", fake.Permission)
+	notStreaming    = refusal("message_not_in_streaming_state", fake.Conflict)
+	stillStreaming  = refusal("streaming_state_conflict", fake.Conflict)
 	noText          = invalid("no_text")
 	tooLong         = invalid("msg_too_long")
 	blocksTooLong   = invalid("msg_blocks_too_long")
@@ -65,10 +72,15 @@ var profile = &fake.Profile{
 	TextLimit: textLimit, TextOverflow: textLimit + 1, CaptionLimit: 4000,
 	Threads: true, Replies: fake.ThreadReplies,
 	Kinds: map[fake.Kind]fake.Abilities{
-		fake.Text:  {Findable: true, Deletable: true, Editable: true},
-		fake.Card:  {Findable: true, Deletable: true},
+		fake.Text:  {Findable: true, Deletable: true, Editable: true, Taggable: true},
+		fake.Card:  {Findable: true, Deletable: true, Taggable: true},
 		fake.Media: {},
 	},
+	Inbound: fake.Inbound{
+		Acknowledged: true, Redelivers: true, Repeats: true,
+		Deadline: 3 * time.Second, Retries: []time.Duration{0, time.Minute, 5 * time.Minute}, GivesUp: true,
+	},
+	Streams:      fake.Streams{Lifetime: streamLifetime, ThreadsOnly: true},
 	Unauthorized: invalidAuth,
 	RateLimited:  &fake.Refusal{Name: "rate-limited", Class: fake.RateLimit, Status: http.StatusTooManyRequests, Code: "ratelimited"},
 	ServerError:  &fake.Refusal{Name: "server-error", Class: fake.Transient, Status: http.StatusInternalServerError},

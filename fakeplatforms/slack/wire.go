@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 type wireMessage struct {
 	Type    string `json:"type"`
 	Subtype string `json:"subtype,omitempty"`
-	User    string `json:"user"`
+	User    string `json:"user,omitempty"`
 	BotID   string `json:"bot_id,omitempty"`
 	AppID   string `json:"app_id,omitempty"`
 	Team    string `json:"team"`
@@ -31,23 +32,23 @@ type wireMessage struct {
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
+func encode(value any) []byte { return fake.JSON(0, value).Body }
+
 // onWire gives a message as it was posted. Without withPayload, its metadata has only a type.
 func onWire(m *fake.Message, withPayload bool) *wireMessage {
 	wire := &wireMessage{Type: "message", User: m.Sender, Team: teamID, TS: m.ID, ThreadTS: m.Thread}
-	c, fromBot := m.Native.(*content)
-	switch {
-	case m.Deleted:
+	if m.Deleted {
 		wire.Subtype, wire.User, wire.Text = "tombstone", "USLACKBOT", "This message was deleted."
-	case !fromBot:
-		wire.Text = escaper.Replace(m.Text)
-	default:
-		c.putOn(wire, withPayload)
+		return wire
 	}
+	if m.FromBot {
+		wire.BotID, wire.AppID = botID(m.Sender), appID(m.Sender)
+	}
+	contentOf(m).putOn(wire, withPayload)
 	return wire
 }
 
 func (c *content) putOn(wire *wireMessage, withPayload bool) {
-	wire.BotID, wire.AppID = botID(wire.User), appID
 	wire.Text, wire.Blocks, wire.Attachments, wire.Metadata = c.text, c.blocks, c.attachments, c.metadata
 	if c.metadata != nil && !withPayload {
 		wire.Metadata = &metadata{Type: c.metadata.Type}
@@ -56,7 +57,7 @@ func (c *content) putOn(wire *wireMessage, withPayload bool) {
 		wire.Subtype = "thread_broadcast"
 	}
 	if !c.editedAt.IsZero() {
-		wire.Edited = object{"user": wire.BotID, "ts": strconv.FormatInt(c.editedAt.Unix(), 10) + ".000000"}
+		wire.Edited = object{"user": cmp.Or(wire.BotID, wire.User), "ts": strconv.FormatInt(c.editedAt.Unix(), 10) + ".000000"}
 	}
 	for _, u := range c.uploads {
 		wire.Files = append(wire.Files, u.onWire())

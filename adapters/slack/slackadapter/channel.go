@@ -3,6 +3,7 @@ package slackadapter
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/slack-go/slack"
 
@@ -19,6 +20,9 @@ const (
 	maxSection = 3000
 )
 
+// staleAfter is well within the five minutes after which Slack closes a stream.
+const staleAfter = time.Minute
+
 var layout = units.Layout{
 	Markup:   mrkdwn,
 	FitsText: fitsIn(maxText),
@@ -33,7 +37,8 @@ func fitsIn(bytes int) richtext.Fits {
 	}
 }
 
-// Channel opens Slack bots. A connection needs baseUrl and token.
+// Channel opens Slack bots. A connection needs baseUrl and token. To receive, it
+// also needs botUserId, and appToken or signingSecret; to stream in a channel, teamId.
 type Channel struct {
 	// HTTPClient makes every request. Nil means a shared default.
 	HTTPClient *http.Client
@@ -49,17 +54,28 @@ func (Channel) Describe() lifecycle.Description {
 			Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true},
 			Cards:       true,
 			Threads:     lifecycle.ThreadCapabilities{Reply: true, NativeThread: true},
-			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
-			Delivery:    lifecycle.DeliveryCapabilities{Reconcile: true, RetryAfter: true, Fallback: true},
+			Live: lifecycle.LiveCapabilities{
+				Edit: true, Delete: true, NativeStream: true, Progress: true, StaleAfterMs: staleAfter.Milliseconds(), FreshOnNotFound: true,
+			},
+			Delivery: lifecycle.DeliveryCapabilities{Reconcile: true, RetryAfter: true, Fallback: true, Direct: true},
+			Origin:   lifecycle.OriginNative,
+			Receive:  lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckAfterRecord}},
 		},
 	}
 }
 
-// Open makes no request, so it works while Slack is down.
-func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	client, token := transport.Client(c.HTTPClient), account.Connection.Token()
-	api := slack.New(token, slack.OptionAPIURL(account.Connection.BaseURL()+"/api/"), slack.OptionHTTPClient(client))
-	return &adapter{api: api, client: client, token: token, account: account.ID}, nil
+// Open waits for no request, so it works while Slack is down.
+func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+	client, connection := transport.Client(c.HTTPClient), account.Connection
+	api := slack.New(connection.Token(), slack.OptionAPIURL(connection.BaseURL()+"/api/"),
+		slack.OptionHTTPClient(client), slack.OptionAppLevelToken(connection["appToken"]))
+	a := &adapter{api: api, client: client, token: connection.Token(), account: account, stop: func() {}}
+	if account.Receive {
+		if err := a.receive(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
 }
 
 type adapter struct {
@@ -67,7 +83,22 @@ type adapter struct {
 	api     *slack.Client
 	client  *http.Client
 	token   string
-	account string
+	account lifecycle.Account
+
+	webhookURL string
+	// stop ends the receiving.
+	stop func()
+}
+
+func (a *adapter) WebhookURL() string { return a.webhookURL }
+
+func (a *adapter) Close(context.Context) error {
+	a.stop()
+	return nil
+}
+
+func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	return units.Deliver(ctx, a, request)
 }
 
 func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {

@@ -55,7 +55,7 @@ func refusalKind(code string) (kind lifecycle.FailureKind, refused bool) {
 		return lifecycle.KindPermission, true
 	case "channel_not_found", "message_not_found", "thread_not_found", "unknown_method":
 		return lifecycle.KindNotFound, true
-	case "streaming_state_conflict":
+	case "streaming_state_conflict", "message_not_in_streaming_state", "stopped_by_user":
 		return lifecycle.KindConflict, true
 	default:
 		return lifecycle.KindInvalidPayload, true

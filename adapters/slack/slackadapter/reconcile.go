@@ -24,8 +24,12 @@ const (
 var errIncomplete = errors.New("the history could not be read to its end")
 
 // metadata names the account too, since another bot may use the same key.
-func (a *adapter) metadata(key string) slack.SlackMetadata {
-	return slack.SlackMetadata{EventType: eventType, EventPayload: map[string]any{"account": a.account, "key": key}}
+func (a *adapter) metadata(key string, origin *lifecycle.Origin) slack.MsgOption {
+	payload := map[string]any{"account": a.account.ID, "key": key}
+	if origin != nil {
+		payload["origin"] = origin
+	}
+	return slack.MsgOptionMetadata(slack.SlackMetadata{EventType: eventType, EventPayload: payload})
 }
 
 // Reconcile answers not_sent only after reading every message that could be the
@@ -42,7 +46,7 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 			continue
 		}
 		switch payload := message.Metadata.EventPayload; {
-		case payload["account"] == a.account && payload["key"] == request.IdempotencyKey:
+		case payload["account"] == a.account.ID && payload["key"] == request.IdempotencyKey:
 			return lifecycle.Finding{Status: lifecycle.FoundSent, Parts: []lifecycle.Part{partOf(message, request.Unit.Kind)}}, nil
 		case len(payload) == 0:
 			// Slack withheld the key, so this may be the one.

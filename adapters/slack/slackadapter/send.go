@@ -20,21 +20,31 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	if content.File != nil {
 		return a.sendFile(ctx, request, content)
 	}
-	options := append(optionsOf(content), slack.MsgOptionMetadata(a.metadata(request.IdempotencyKey)))
+	options := append(optionsOf(content), a.metadata(request.IdempotencyKey, request.Message.Origin))
 	if thread := threadOf(request.Message); thread != "" {
 		options = append(options, slack.MsgOptionTS(thread))
 	}
-	_, ts, posted, err := a.api.PostMessageWithResponseContext(ctx, request.Message.Target.ID, options...)
+	part, err := a.write(ctx, request.Message.Target, options...)
+	if err != nil {
+		return nil, err
+	}
+	part.Kind = request.Unit.Kind
+	return []lifecycle.Part{part}, nil
+}
+
+// write calls chat.postMessage, or the method that an option names.
+func (a *adapter) write(ctx context.Context, target lifecycle.Target, options ...slack.MsgOption) (lifecycle.Part, error) {
+	_, ts, written, err := a.api.PostMessageWithResponseContext(ctx, target.ID, options...)
 	if err == nil && ts == "" {
 		err = transport.ErrNoID
 	}
 	if err != nil {
-		return nil, a.failure(err)
+		return lifecycle.Part{}, a.failure(err)
 	}
-	return []lifecycle.Part{{PlatformMessageID: ts, Kind: request.Unit.Kind, ThreadID: posted.ThreadTimestamp}}, nil
+	return lifecycle.Part{PlatformMessageID: ts, Kind: lifecycle.UnitText, ThreadID: written.ThreadTimestamp}, nil
 }
 
-// Edit leaves the metadata out, so that the message keeps the key of its send.
+// Edit leaves the metadata out, so that the message keeps the key and the origin of its send.
 func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
 	content, err := units.ReadEdit(request.Unit)
 	if err != nil {
