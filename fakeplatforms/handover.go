@@ -12,6 +12,7 @@ type Handover struct {
 	Event   int
 	Kind    EventKind
 	Message int
+	Label   int
 	// Again marks an event that repeats an earlier one, and Forged one that the
 	// platform never sent.
 	Again, Forged bool
@@ -63,7 +64,8 @@ func (w *World) hand(stage Stage, via Transport, event *Event) (fault Fault, acr
 	}
 	step := Handover{
 		Moment: w.mark(), Stage: stage, Via: via, Account: event.Bot.UserID, Event: event.Number,
-		Kind: event.Kind, Message: event.Message.Serial, Again: event.Again, Forged: event.Number == 0, Offers: event.Offers,
+		Kind: event.Kind, Message: event.Message.Serial, Label: event.Message.Label,
+		Again: event.Again, Forged: event.Number == 0, Offers: event.Offers,
 	}
 	if w.interceptHandover != nil && stage != Missed {
 		fault = w.interceptHandover(step)

@@ -91,6 +91,8 @@ type Message struct {
 	Mentions []string
 	// Tag is the hidden data on the message that other bots can read, as a JSON object.
 	Tag json.RawMessage
+	// Label is for the caller of [World.Say] to know the message by, in a Handover.
+	Label int
 	// Streaming says that the message is a stream that has not been stopped.
 	Streaming bool
 

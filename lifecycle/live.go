@@ -85,6 +85,21 @@ func (l *Live) Update(text string) {
 	}
 }
 
+// Flush waits until the latest text has been shown or dropped. Without Run, it does that work.
+func (l *Live) Flush(ctx context.Context) error {
+	e := l.engine
+	e.mu.Lock()
+	j := e.jobs[l.id]
+	if j == nil || j.intent.Live.Stage != StageWriting {
+		e.mu.Unlock()
+		return nil
+	}
+	c := e.enlist(j)
+	e.mu.Unlock()
+	_, err := e.await(ctx, c)
+	return err
+}
+
 // Block sends a finished part of the message now, as [Engine.Send] does. The final may
 // repeat it, and does not deliver it again.
 func (l *Live) Block(ctx context.Context, payloads ...Payload) (Receipt, error) {
