@@ -27,7 +27,11 @@ func (Dialect) Profile() *fake.Profile { return profile }
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := strconv.FormatInt(firstBotID+serial, 10)
-	return fake.Identity{UserID: id, Token: id + ":" + secret}
+	webhookSecret := "hook-" + secret
+	return fake.Identity{
+		UserID: id, Token: id + ":" + secret,
+		WebhookSecret: webhookSecret, Connection: map[string]string{"webhookSecret": webhookSecret},
+	}
 }
 
 // HumanID implements [fake.Dialect].

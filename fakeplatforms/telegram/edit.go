@@ -46,7 +46,7 @@ func edit(change rewrite) chatMethod {
 		if message.Sender != call.Account.UserID {
 			return nil, cannotEdit
 		}
-		old := message.Native.(*content)
+		old := contentOf(message)
 		c, refusal := change(call, *old)
 		if refusal != nil {
 			return nil, refusal

@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"unicode/utf16"
 
@@ -110,6 +111,30 @@ func (f formatted) entities() (entities []wireEntity) {
 		}
 		entities = append(entities, entity)
 	}
-	slices.SortStableFunc(entities, func(a, b wireEntity) int { return cmp.Or(a.Offset-b.Offset, b.Length-a.Length) })
+	slices.SortStableFunc(entities, byPlace)
+	return entities
+}
+
+func byPlace(a, b wireEntity) int { return cmp.Or(a.Offset-b.Offset, b.Length-a.Length) }
+
+// addressing captures a mention or a command: the detected entities that address a bot.
+var addressing = regexp.MustCompile(`(?:^|[^\pL\pN_/<>])(@\w{4,32}|/\w{1,64}(?:@\w{4,32})?)\b`)
+
+// withDetected adds the mentions and commands of a text, outside its code and links.
+func withDetected(entities []wireEntity, text string) []wireEntity {
+	for _, match := range addressing.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[2], match[3]
+		found := wireEntity{Type: "mention", Offset: utf16Length(text[:start]), Length: end - start}
+		if text[start] == '/' {
+			found.Type = "bot_command"
+		}
+		if !slices.ContainsFunc(entities, func(e wireEntity) bool {
+			return (e.Type == "code" || e.Type == pre || e.Type == textLink) &&
+				e.Offset < found.Offset+found.Length && found.Offset < e.Offset+e.Length
+		}) {
+			entities = append(entities, found)
+		}
+	}
+	slices.SortStableFunc(entities, byPlace)
 	return entities
 }

@@ -2,27 +2,15 @@ package telegram
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
-
-const longestPollSeconds = 50
 
 var chatActions = strings.Fields(`cancel typing upload_photo record_video upload_video record_voice upload_voice record_audio
 	upload_audio upload_document choose_sticker pick_up_location find_location record_video_note upload_video_note`)
 
 func getMe(call *fake.Call) fake.Response { return succeed(userOnWire(call.Account.UserID, true)) }
-
-// getUpdates is a long poll to which nothing ever comes.
-func getUpdates(call *fake.Call) fake.Response {
-	seconds, _ := strconv.Atoi(call.Params().Get("timeout"))
-	response := succeed([]object{})
-	response.Hold = time.Duration(min(seconds, longestPollSeconds)) * time.Second
-	return response
-}
 
 func getChat(_ *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
 	return struct {

@@ -27,16 +27,18 @@ var methods = index([]fake.Endpoint{
 	{Name: "deleteMessage", Effect: fake.Delete, Handle: inChat(deleteMessage)},
 	{Name: "deleteMessages", Effect: fake.Delete, Handle: inChat(deleteMessages)},
 
+	{Name: "getUpdates", Effect: fake.Receive, Handle: getUpdates},
+	{Name: "setWebhook", Effect: fake.Receive, Handle: setWebhook},
+	{Name: "deleteWebhook", Effect: fake.Receive, Handle: deleteWebhook},
+
+	{Name: "getWebhookInfo", Effect: fake.Other, Handle: getWebhookInfo},
 	{Name: "getMe", Effect: fake.Other, Handle: getMe},
 	{Name: "getFile", Effect: fake.Other, Handle: getFile},
-	{Name: "getUpdates", Effect: fake.Other, Handle: getUpdates},
 	{Name: "getChat", Effect: fake.Other, Handle: inChat(getChat)},
 	{Name: "getChatMember", Effect: fake.Other, Handle: inChat(getChatMember)},
 	{Name: "getChatMemberCount", Effect: fake.Other, Handle: inChat(getChatMemberCount)},
 	{Name: "sendChatAction", Effect: fake.Other, Handle: inChat(sendChatAction)},
 	{Name: "setMessageReaction", Effect: fake.Other, Handle: inChat(setMessageReaction)},
-	always("getWebhookInfo", object{"url": "", "has_custom_certificate": false, "pending_update_count": 0}),
-	always("deleteWebhook", true),
 	always("getMyCommands", []object{}),
 	always("setMyCommands", true),
 	always("deleteMyCommands", true),
@@ -48,7 +50,7 @@ var methods = index([]fake.Endpoint{
 
 // unmodelled matches the rest of the Bot API, by family.
 var unmodelled = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
-	`logOut|close|setWebhook|(forward|copy)Messages?|stopPoll|answer\w+Query|savePrepared\w+`,
+	`logOut|close|(forward|copy)Messages?|stopPoll|answer\w+Query|savePrepared\w+`,
 	`send(VideoNote|PaidMedia|LivePhoto|Location|Venue|Contact|Poll|Checklist|Dice|Sticker|(Rich)?MessageDraft)`,
 	`(edit|stop)Message(Media|LiveLocation|Checklist)|delete(All)?MessageReactions?|(get|set|remove)My\w+|(get|set|edit)User\w+`,
 	`(un)?pin(All)?ChatMessages?|leaveChat|(get|set|delete)Chat(Photo|Title|Description|Permissions|MenuButton|Share\w+)`,

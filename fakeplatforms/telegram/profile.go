@@ -3,6 +3,7 @@ package telegram
 import (
 	"fmt"
 	"net/http"
+	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
@@ -78,6 +79,10 @@ var profile = &fake.Profile{
 		fake.Media: {Silent: true, Deletable: true},
 		fake.Voice: {Silent: true, Deletable: true},
 		fake.Card:  {Silent: true, Deletable: true},
+	},
+	Inbound: fake.Inbound{
+		Acknowledged: true, Redelivers: true, InOrder: true, Deadline: time.Minute,
+		Retries: []time.Duration{0, 2 * time.Second, 4 * time.Second, 8 * time.Second, 16 * time.Second, 32 * time.Second, time.Minute},
 	},
 	Unauthorized: unauthorized,
 	RateLimited:  &fake.Refusal{Name: "rate-limited", Class: fake.RateLimit, Status: http.StatusTooManyRequests, Text: "Too Many Requests"},

@@ -43,18 +43,6 @@ var _ = Describe("the transport", func() {
 		Expect(answer.Body).To(MatchJSON(`{"ok":false,"error_code":429,"description":"Too Many Requests: retry after 3","parameters":{"retry_after":3}}`))
 		Expect(answer.Header.Get("Retry-After")).To(Equal("3"))
 	})
-
-	It("holds a long poll without holding up a send", func() {
-		ended := make(chan error, 1)
-		go func() {
-			_, err := world.Try(path("getUpdates")+"?timeout=50", "", nil)
-			ended <- err
-		}()
-		Eventually(world.Ledger).Should(HaveField("Requests", HaveLen(1)))
-		Expect(call("sendMessage", fields{"text": "a"}).Status).To(Equal(200))
-		world.Server.CutConnections()
-		Eventually(ended).Should(Receive(HaveOccurred()))
-	})
 })
 
 var _ = Describe("a message's place", func() {

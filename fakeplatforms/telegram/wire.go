@@ -128,17 +128,25 @@ func aloneOnWire(chat *fake.Chat, m *fake.Message) *wireMessage {
 	if m.Thread != "" || m.ReplyTo != "" {
 		wire.wirePlace = &wirePlace{ThreadID: number(m.Thread), InTopic: m.Thread != ""}
 	}
-	c, fromBot := m.Native.(*content)
-	switch {
-	case m.OpensThread:
+	if m.OpensThread {
 		wire.wirePlace = &wirePlace{ThreadID: wire.ID, InTopic: true}
 		wire.wireBody = &wireBody{TopicCreated: object{"name": m.Text, "icon_color": 0x6FB9F0}}
-	case !fromBot:
-		wire.Text = m.Text
-	default:
-		c.putOn(wire)
+	} else {
+		contentOf(m).putOn(wire)
 	}
 	return wire
+}
+
+// contentOf also speaks for a message that no request made. Its mentions lead its text.
+func contentOf(m *fake.Message) *content {
+	if c, sent := m.Native.(*content); sent {
+		return c
+	}
+	var mentions string
+	for _, id := range m.Mentions {
+		mentions += "@" + userOnWire(id, number(id) > firstBotID).Username + " "
+	}
+	return &content{formatted: formatted{text: mentions + m.Text}}
 }
 
 func (c *content) putOn(wire *wireMessage) {

@@ -4,10 +4,14 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
 
+	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/adapters/richtext"
 	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
@@ -21,6 +25,10 @@ const (
 	maxQuote       = 1024
 	maxMarkupBytes = 32768
 )
+
+// staleAfter is the age at which a preview gives way to a new message, since an edit
+// notifies no one and keeps the old time.
+const staleAfter = time.Minute
 
 var layout = units.Layout{
 	Markup:      html,
@@ -38,7 +46,8 @@ func fitsIn(codePoints int) richtext.Fits {
 	}
 }
 
-// Channel opens Telegram bots. A connection needs baseUrl and token.
+// Channel opens Telegram bots. A connection needs baseUrl and token. An account polls
+// for updates, unless its config is {"webhook": true}.
 type Channel struct {
 	// HTTPClient makes every request. Nil means a shared default.
 	HTTPClient *http.Client
@@ -54,14 +63,18 @@ func (Channel) Describe() lifecycle.Description {
 			Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
 			Cards:       true,
 			Threads:     lifecycle.ThreadCapabilities{Reply: true, Quote: true, Topic: true},
-			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
-			Delivery:    lifecycle.DeliveryCapabilities{RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true},
+			Live: lifecycle.LiveCapabilities{
+				Edit: true, Delete: true, Progress: true, StaleAfterMs: staleAfter.Milliseconds(), FreshOnNotFound: true,
+			},
+			Delivery: lifecycle.DeliveryCapabilities{RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true, Direct: true},
+			Origin:   lifecycle.OriginRegistry,
+			Receive:  lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckAfterDurableSend}},
 		},
 	}
 }
 
-// Open makes no request, so it works while Telegram is down.
-func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+// Open waits for no request, so it works while Telegram is down.
+func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
 	client := transport.Client(c.HTTPClient)
 	api, err := bot.New(account.Connection.Token(),
 		bot.WithServerURL(account.Connection.BaseURL()),
@@ -71,13 +84,37 @@ func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.A
 	if err != nil {
 		return nil, fmt.Errorf("opening the Telegram bot: %w", err)
 	}
-	return &adapter{api: api, client: client}, nil
+	a := &adapter{api: api, client: client, account: account, stop: func() {}}
+	switch {
+	case !account.Receive:
+	case listen.WantsWebhook(account):
+		if a.stop, err = a.serveWebhook(ctx); err != nil {
+			return nil, err
+		}
+	default:
+		a.stop = a.poll(ctx)
+	}
+	return a, nil
 }
 
 type adapter struct {
 	lifecycle.Unsupported
-	api    *bot.Bot
-	client *http.Client
+	api     *bot.Bot
+	client  *http.Client
+	account lifecycle.Account
+
+	self       atomic.Pointer[models.User]
+	webhookURL string
+	stop       func()
+}
+
+func (a *adapter) Close(context.Context) error {
+	a.stop()
+	return nil
+}
+
+func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	return units.Deliver(ctx, a, request)
 }
 
 func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
