@@ -84,8 +84,6 @@ type Response struct {
 	ContentType string
 	Header      http.Header
 	Body        []byte
-	// Hold keeps the answer back with the world unlocked.
-	Hold time.Duration
 	// Socket, if set, answers by upgrading the request to a WebSocket.
 	Socket *SocketDialect
 }

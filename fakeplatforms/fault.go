@@ -84,7 +84,7 @@ func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response
 		<-r.Context().Done()
 		hangUp(w, true)
 	default:
-		writeAfter(response.Hold, w, r, response)
+		write(w, response)
 	}
 }
 
