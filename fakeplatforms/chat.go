@@ -94,9 +94,24 @@ func (w *World) alter(chatID, id string, event Event, change func(*Message)) {
 		if event.Kind == Edited {
 			event.Before = new(*message)
 		}
+		before := *message
 		change(message)
+		if chronicler, ok := w.server.dialect.(Chronicler); ok && event.Kind != Posted {
+			entry := &Message{Sender: w.human, Hidden: true}
+			w.name(event.Chat, entry)
+			chronicler.Chronicle(entry, before, message)
+			w.add(event.Chat, entry)
+			w.announce(Event{Kind: Posted, Chat: event.Chat}, entry)
+		}
 		w.announce(event, message)
 	}
+}
+
+// Chronicler is a Dialect whose platform keeps an edit or a deletion as an entry of its own.
+type Chronicler interface {
+	// Chronicle fills in the hidden entry for a change that the human has made to a
+	// message. It runs with the world locked.
+	Chronicle(entry *Message, before Message, after *Message)
 }
 
 func (w *World) chat(id string) *Chat {
