@@ -19,13 +19,14 @@ var (
 	capabilities = always(object{"capabilities": object{
 		"m.room_versions": object{"default": roomVersion, "available": object{roomVersion: "stable"}},
 	}})
-	pushRules = always(object{"global": object{
+	pushRules = always(ruleSets)
+	ruleSets  = object{"global": object{
 		"override": []object{
 			muteRule(".m.rule.suppress_notices", "event_match", "content.msgtype", "pattern", "m.notice"),
 			muteRule(".m.rule.suppress_edits", "event_property_is", `content.m\.relates_to.rel_type`, "value", editRelation),
 		},
 		"content": []object{}, "room": []object{}, "sender": []object{}, "underride": []object{},
-	}})
+	}}
 
 	noAccountData = notFound("Account data not found")
 )
@@ -56,15 +57,28 @@ func createFilter(r request) fake.Response {
 	return ok(object{"filter_id": urlSafe.EncodeToString(r.Body)})
 }
 
+func storedFilter(id string) (definition []byte, found bool) {
+	definition, err := urlSafe.DecodeString(id)
+	return definition, err == nil && json.Valid(definition)
+}
+
 func readFilter(r request) fake.Response {
-	definition, err := urlSafe.DecodeString(r.path["filter"])
-	if err != nil || !json.Valid(definition) {
+	definition, found := storedFilter(r.path["filter"])
+	if !found {
 		return r.Refuse(notFound("No such filter"))
 	}
 	return fake.Response{Body: definition}
 }
 
 func directRooms(r request) fake.Response {
+	if content := directContent(r); content != nil {
+		return ok(content)
+	}
+	return r.Refuse(noAccountData)
+}
+
+// directContent is that of m.direct, or nil.
+func directContent(r request) object {
 	var ids []string
 	for _, room := range r.Chats() {
 		if room.Kind == fake.Direct {
@@ -72,9 +86,9 @@ func directRooms(r request) fake.Response {
 		}
 	}
 	if ids == nil {
-		return r.Refuse(noAccountData)
+		return nil
 	}
-	return ok(object{r.Human(): ids})
+	return object{r.Human(): ids}
 }
 
 // userProfile needs no token, so it knows no world: every local user has a name.

@@ -3,6 +3,7 @@ package matrix
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -70,5 +71,7 @@ func (Dialect) Refuse(refusal *fake.Refusal, wait time.Duration) fake.Response {
 	}
 	return fake.JSON(refusal.Status, body).WithRetryAfter(wait)
 }
+
+func encode(value any) json.RawMessage { return ok(value).Body }
 
 func ok(body any) fake.Response { return fake.JSON(http.StatusOK, body) }

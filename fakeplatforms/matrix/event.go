@@ -20,7 +20,7 @@ const (
 	annotationRelation = "m.annotation"
 )
 
-// event is an entry of the timeline as it was sent, and the Native of a bot's
+// event is an entry of the timeline as it was sent, and the Native of its
 // Message. It never changes: edits and redactions are entries of their own.
 type event struct {
 	kind     string
@@ -82,22 +82,4 @@ func contentOf(entry *fake.Message) any {
 	default:
 		return saidContent(entry)
 	}
-}
-
-func saidContent(said *fake.Message) object {
-	content := object{"msgtype": "m.text", "body": said.Text}
-	relatesTo := object{}
-	if said.Thread != "" {
-		relatesTo = object{
-			"rel_type": threadRelation, "event_id": said.Thread,
-			"is_falling_back": said.ReplyTo == "", "m.in_reply_to": object{"event_id": said.Thread},
-		}
-	}
-	if said.ReplyTo != "" {
-		relatesTo["m.in_reply_to"] = object{"event_id": said.ReplyTo}
-	}
-	if len(relatesTo) > 0 {
-		content["m.relates_to"] = relatesTo
-	}
-	return content
 }

@@ -3,6 +3,7 @@ package matrix
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"net/url"
 	"slices"
@@ -22,7 +23,20 @@ const endOfTime position = math.MaxInt
 func after(entry *fake.Message) position  { return position(entry.Serial) }
 func before(entry *fake.Message) position { return position(entry.Serial - 1) }
 
-func (p position) token() string { return "s" + strconv.Itoa(int(p)) + "_0" }
+func (p position) token() string { return syncToken{position: p}.String() }
+
+// syncToken is a position and the number of a bot's last event. It serves for paging too.
+type syncToken struct {
+	position
+	event int
+}
+
+func (t syncToken) String() string { return fmt.Sprintf("s%d_%d", t.position, t.event) }
+
+func parseToken(text string) (t syncToken, valid bool) {
+	_, err := fmt.Sscanf(text, "s%d_%d", &t.position, &t.event)
+	return t, err == nil && t.event >= 0 && t.String() == text
+}
 
 // walk is a stretch of a timeline to read.
 type walk struct {
@@ -55,11 +69,11 @@ func (p *position) read(query url.Values, name string) *fake.Refusal {
 	if token == "" || name == "from" && token == "END" {
 		return nil
 	}
-	serial, err := strconv.Atoi(strings.TrimSuffix(token[1:], "_0"))
-	if err != nil || position(serial).token() != token {
+	parsed, valid := parseToken(token)
+	if !valid {
 		return invalid("'" + name + "' parameter is invalid")
 	}
-	*p = position(serial)
+	*p = parsed.position
 	return nil
 }
 

@@ -25,11 +25,12 @@ var profile = &fake.Profile{
 	TextLimit: textLimit, TextOverflow: eventLimit + 1, CaptionLimit: textLimit,
 	Threads: true, Replies: fake.NativeReplies,
 	Kinds: map[fake.Kind]fake.Abilities{
-		fake.Text:  {Silent: true, Editable: true, Deletable: true, Findable: true},
-		fake.Media: {Deletable: true, Findable: true},
-		fake.Voice: {Deletable: true, Findable: true},
+		fake.Text:  {Silent: true, Editable: true, Deletable: true, Findable: true, Taggable: true},
+		fake.Media: {Deletable: true, Findable: true, Taggable: true},
+		fake.Voice: {Deletable: true, Findable: true, Taggable: true},
 	},
 	IdempotencyKeys: true, RateLimitPerAccount: true,
+	Inbound:      fake.Inbound{Redelivers: true, Repeats: true, BotsUnmarked: true},
 	Unauthorized: unknownToken, RateLimited: rateLimited, ServerError: serverError,
 	Refusals: []*fake.Refusal{
 		unknownToken,

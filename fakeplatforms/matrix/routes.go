@@ -23,6 +23,7 @@ var modelled = []route{
 	at(v3, "PUT rooms/{room}/redact/{event}/{txn}").choosing(redact),
 	at(v3, "POST rooms/{room}/redact/{event}").choosing(redact),
 
+	at(v3, "GET sync").to("sync", fake.Receive, sync),
 	at(v3, "GET rooms/{room}/messages").to("messages", fake.Lookup, inRoom(messages)),
 	at(v3, "GET rooms/{room}/event/{event}").to("event", fake.Lookup, oneEvent),
 	at(v3, "GET rooms/{room}/context/{event}").to("context", fake.Lookup, inRoom(eventContext)),
@@ -68,7 +69,7 @@ var modelled = []route{
 // gaps are the paths that a homeserver has and the fake lacks.
 var gaps = slices.Concat(
 	allAt(v3,
-		"GET sync", "GET events/...", "GET initialSync", "GET notifications", "POST search",
+		"GET events/...", "GET initialSync", "GET notifications", "POST search",
 		"POST org.matrix.simplified_msc3575/sync",
 		"POST createRoom", "POST knock/{room}", "PUT join/{room}/{txn}", "GET|POST publicRooms",
 		"GET|PUT|DELETE directory/...", "POST user_directory/search", "POST users/{user}/report",

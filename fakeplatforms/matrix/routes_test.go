@@ -33,8 +33,8 @@ var _ = Describe("the API", func() {
 		Expect(sendUnder("a/b", text("x"))).To(beRefused(404, "M_UNRECOGNIZED", "Unrecognized"))
 		Expect(call(http.MethodPut, inRoom("/send/m.room.message"), text("x"))).To(beRefused(405, "M_UNRECOGNIZED", "Unrecognized"))
 		Expect(lastRequest().Gap).To(BeFalse())
-		get(v3 + "/sync")
-		Expect(lastRequest()).To(And(HaveField("Gap", true), HaveField("Endpoint", "sync")))
+		get(v3 + "/notifications")
+		Expect(lastRequest()).To(And(HaveField("Gap", true), HaveField("Endpoint", "notifications")))
 	})
 
 	DescribeTable("answers the calls around a send",

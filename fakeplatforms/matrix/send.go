@@ -84,6 +84,7 @@ func (s *submission) submit(r request) fake.Response {
 	} else if s.replaces && !parent.Deleted {
 		r.Edit(parent, func(m *fake.Message) {
 			show(r.Call, m, fieldsOf(s.fields["m.new_content"]))
+			m.Aliases = append(m.Aliases, posted.ID)
 			m.MassMention = m.MassMention || s.fields.mentionsRoom()
 		})
 	}

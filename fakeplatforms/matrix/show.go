@@ -2,12 +2,15 @@ package matrix
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 
 	"github.com/tidwall/gjson"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
+
+const htmlFormat = "org.matrix.custom.html"
 
 var mediaForms = map[string]fake.Form{
 	"m.image": fake.FormImage, "m.audio": fake.FormVoice, "m.video": fake.FormFile, "m.file": fake.FormFile,
@@ -38,6 +41,7 @@ func inReplyTo(content fields) string {
 func show(call *fake.Call, m *fake.Message, content fields) {
 	body := content["body"].Str
 	m.Text, m.Links, m.Files, m.Forms = "", nil, nil, mediaForms[content["msgtype"].Str]
+	m.Tag = tagIn(content)
 	if m.Forms != 0 {
 		name := cmp.Or(content["filename"].Str, body)
 		attach(call, m, content, name)
@@ -46,13 +50,34 @@ func show(call *fake.Call, m *fake.Message, content fields) {
 		}
 	}
 	formatted := content["formatted_body"].Str
-	if content["format"].Str == "org.matrix.custom.html" && formatted != "" && showHTML(m, formatted) {
+	if content["format"].Str == htmlFormat && formatted != "" && showHTML(m, formatted) {
 		return
 	}
 	if inReplyTo(content) != "" {
 		body = body[len(replyFallback.FindString(body)):]
 	}
 	m.Text = body
+}
+
+// specKey matches the keys of a message that the spec, or a proposal for it, defines.
+var specKey = regexp.MustCompile(`^(msgtype|body|format|formatted_body|url|file|filename|info|geo_uri|m\..*|org\.matrix\.msc.*)$`)
+
+// tagIn is the object of a message's other keys, or nil.
+func tagIn(content fields) json.RawMessage {
+	var custom map[string]json.RawMessage
+	for key, value := range content {
+		if specKey.MatchString(key) {
+			continue
+		}
+		if custom == nil {
+			custom = map[string]json.RawMessage{}
+		}
+		custom[key] = json.RawMessage(value.Raw)
+	}
+	if custom == nil {
+		return nil
+	}
+	return encode(custom)
 }
 
 // attach shows no file for a URL that leads nowhere. The server never checks it.

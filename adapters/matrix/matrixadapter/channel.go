@@ -25,6 +25,8 @@ const (
 	maxTextBytes = 30_000
 	// Synapse remembers a transaction id for 24 hours.
 	keyWindow = 23 * time.Hour
+	// An edit notifies no one, so a preview this old gives way to a new message.
+	staleAfter = time.Minute
 )
 
 var layout = units.Layout{Markup: html, FitsText: fits, FitsCaption: fits, Voice: true}
@@ -44,7 +46,8 @@ func fits(text richtext.Text) bool {
 	return err == nil && len(encoded) <= maxTextBytes
 }
 
-// Channel opens Matrix accounts. A connection needs baseUrl, token and userId.
+// Channel opens Matrix accounts. A connection needs baseUrl, token and userId. No
+// event says that a bot sent it, so bots lists their user ids, with commas between.
 type Channel struct {
 	// HTTPClient makes every request. Nil means a shared default.
 	HTTPClient *http.Client
@@ -59,29 +62,49 @@ func (Channel) Describe() lifecycle.Description {
 			Text:        lifecycle.TextCapabilities{MaxLength: maxText, Chunking: true, Markdown: true},
 			Attachments: lifecycle.AttachmentCapabilities{Upload: true, RemoteURL: true, Voice: true},
 			Threads:     lifecycle.ThreadCapabilities{Reply: true, NativeThread: true},
-			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+			Live: lifecycle.LiveCapabilities{
+				Edit: true, Delete: true, Progress: true, StaleAfterMs: staleAfter.Milliseconds(), FreshOnNotFound: true,
+			},
 			Delivery: lifecycle.DeliveryCapabilities{
 				IdempotencyKey: true, IdempotencyWindowMs: keyWindow.Milliseconds(),
-				RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true,
+				RetryAfter: true, ReceiptRequired: true, Silent: true, Fallback: true, Direct: true,
 			},
+			Origin:  lifecycle.OriginNative,
+			Receive: lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckAfterRecord}},
 		},
 	}
 }
 
-// Open makes no request, so it works while the homeserver is down.
-func (c Channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
+// Open waits for no request, so it works while the homeserver is down.
+func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
 	connection := account.Connection
 	api, err := mautrix.NewClient(connection.BaseURL(), id.UserID(connection["userId"]), connection.Token())
 	if err != nil {
 		return nil, fmt.Errorf("opening the Matrix account: %w", err)
 	}
 	api.Client = transport.Client(c.HTTPClient)
-	return &adapter{api: api}, nil
+	a := &adapter{api: api, stop: func() {}}
+	if account.Receive {
+		if a.stop, err = a.sync(ctx, account); err != nil {
+			return nil, fmt.Errorf("opening the Matrix account: %w", err)
+		}
+	}
+	return a, nil
 }
 
 type adapter struct {
 	lifecycle.Unsupported
-	api *mautrix.Client
+	api  *mautrix.Client
+	stop func()
+}
+
+func (a *adapter) Close(context.Context) error {
+	a.stop()
+	return nil
+}
+
+func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	return units.Deliver(ctx, a, request)
 }
 
 func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {

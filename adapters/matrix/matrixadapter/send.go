@@ -27,35 +27,14 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	}
 	part := lifecycle.Part{Kind: request.Unit.Kind, ThreadID: request.Message.ThreadID(), ReplyToID: units.ReplyToID(request)}
 	message.RelatesTo = relation(id.EventID(part.ThreadID), id.EventID(part.ReplyToID))
-	if part.PlatformMessageID, err = a.post(ctx, request.Message.Target, message, request.IdempotencyKey); err != nil {
+	if part.PlatformMessageID, err = a.post(ctx, request.Message, message, request.IdempotencyKey); err != nil {
 		return nil, err
 	}
 	return []lifecycle.Part{part}, nil
 }
 
-// Edit returns the part as it was. The edit is an event with an id of its own,
-// but later edits and redactions must name the original.
-func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
-	content, err := units.ReadEdit(request.Unit)
-	if err != nil {
-		return nil, err
-	}
-	message := textEvent(content, request.Message.Silent)
-	message.SetEdit(id.EventID(request.Part.PlatformMessageID))
-	if _, err := a.post(ctx, request.Message.Target, message, request.IdempotencyKey); err != nil {
-		return nil, err
-	}
-	return []lifecycle.Part{request.Part}, nil
-}
-
-func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
-	_, err := a.eventID(a.api.RedactEvent(ctx, id.RoomID(request.Target.ID), id.EventID(request.Part.PlatformMessageID),
-		mautrix.ReqRedact{TxnID: request.IdempotencyKey}))
-	return err
-}
-
-func (a *adapter) post(ctx context.Context, room lifecycle.Target, message *event.MessageEventContent, key string) (string, error) {
-	return a.eventID(a.api.SendMessageEvent(ctx, id.RoomID(room.ID), event.EventMessage, message,
+func (a *adapter) post(ctx context.Context, envelope lifecycle.Message, message *event.MessageEventContent, key string) (string, error) {
+	return a.eventID(a.api.SendMessageEvent(ctx, id.RoomID(envelope.Target.ID), event.EventMessage, tagged(message, envelope.Origin),
 		mautrix.ReqSendEvent{TransactionID: key}))
 }
 
