@@ -16,7 +16,8 @@ type SocketDialect struct {
 	Received func(socket *Socket, frame []byte)
 	// Frame words an event. Nil passes the event over.
 	Frame func(socket *Socket, event *Event) []byte
-	// Closed, if set, is given the code with which the client closed, or -1.
+	// Closed, if set, is given the code with which the client closed, or -1. A frozen
+	// world hears no code.
 	Closed func(socket *Socket, code int)
 	// PingEvery, if set, has the server send pings.
 	PingEvery time.Duration
@@ -44,12 +45,14 @@ func (s *Socket) Close(code int, reason string) {
 
 // Subscribe has the bot's events sent here. Where the platform wants them acknowledged,
 // each goes to one of the bot's sockets until it is. Elsewhere those above after are
-// sent before Subscribe returns, and later ones as they come.
-func (s *Socket) Subscribe(after int) {
+// sent before Subscribe returns, and later ones as they come. It reports false if a
+// fault has cut that short, and then nothing more must be sent.
+func (s *Socket) Subscribe(after int) bool {
 	f := &s.Account.feed
 	s.unsubscribe()
 	s.streamed, f.subscribed, f.sockets = after, true, append(f.sockets, s)
 	s.Account.world.pump()
+	return !s.Account.world.frozen && slices.Contains(f.sockets, s)
 }
 
 func (s *Socket) unsubscribe() {
@@ -132,7 +135,10 @@ func (s *Socket) ended(code int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s.unsubscribe()
-	if !w.frozen && s.dialect.Closed != nil {
+	if w.frozen {
+		code = -1
+	}
+	if s.dialect.Closed != nil {
 		s.dialect.Closed(s, code)
 	}
 	w.pump()
