@@ -23,7 +23,7 @@ type Poll struct {
 // world is unlocked. Displaced says that an exclusive poll took its place.
 func (c *Call) Poll(poll Poll) (events []*Event, displaced bool) {
 	w, f := c.world, &c.Account.feed
-	if c.blocked {
+	if !c.admit() {
 		return nil, false
 	}
 	c.Subscribe()
@@ -97,7 +97,7 @@ func (c *Call) await(poll Poll) (events []*Event, displaced bool) {
 // Acknowledge takes the caller's word that it has every event up to that number.
 func (c *Call) Acknowledge(upTo int) {
 	for _, event := range c.Account.feed.unsettled() {
-		if event.Number > upTo || c.blocked {
+		if event.Number > upTo || !c.admit() {
 			return
 		}
 		if event.settled {

@@ -45,11 +45,11 @@ func (w *World) pushDue(f *feed) (next time.Time) {
 		if event.settled || slices.Contains(heldBack, event.Chat) {
 			continue
 		}
-		if w.server.profile.Inbound.InOrder {
-			heldBack = append(heldBack, event.Chat)
-		}
 		if !event.open && !w.now().Before(event.due) {
 			w.push(f, event)
+		}
+		if w.server.profile.Inbound.InOrder && !event.settled {
+			heldBack = append(heldBack, event.Chat)
 		}
 		if !event.due.IsZero() && (next.IsZero() || event.due.Before(next)) {
 			next = event.due
@@ -91,7 +91,9 @@ func (w *World) miss(event *Event) {
 	inbound := w.server.profile.Inbound
 	event.TimedOut = !w.now().Before(event.due)
 	event.open, event.settled = false, inbound.GivesUp && event.misses >= len(inbound.Retries)
-	event.due = w.now().Add(inbound.Retries[min(event.misses, len(inbound.Retries)-1)])
+	if len(inbound.Retries) > 0 {
+		event.due = w.now().Add(inbound.Retries[min(event.misses, len(inbound.Retries)-1)])
+	}
 	event.misses++
 }
 
@@ -117,7 +119,10 @@ func (w *World) putOffDeadlines(d time.Duration) {
 
 // crash forgets that the bot listens, and has its pushes wait for its return.
 func (f *feed) crash() {
-	f.polled, f.away = false, true
+	for _, socket := range f.sockets {
+		socket.line.cut()
+	}
+	f.polled, f.sockets, f.away = false, nil, true
 	for _, event := range f.unsettled() {
 		event.open, event.due = false, time.Time{}
 	}

@@ -81,7 +81,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	default:
 		response = s.dialect.Refuse(s.profile.Unauthorized, 0)
 	}
-	if response.Socket != nil && fault.Kind == "" {
+	if response.Socket != nil && (fault.Kind == "" || fault.Kind == Slow) {
 		s.serveSocket(w, r, &Socket{Account: call.Account, dialect: response.Socket})
 	} else {
 		fault.deliver(w, r, response)

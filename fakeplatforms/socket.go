@@ -93,7 +93,7 @@ func (s *Socket) offer(event *Event) bool {
 	offered.Offers++
 	frame := s.dialect.Frame(s, &offered)
 	if frame == nil {
-		event.settled = event.open
+		event.settled, event.open = event.open, false
 		return true
 	}
 	fault, across := s.Account.world.hand(Offered, ViaSocket, event)

@@ -95,7 +95,8 @@ func (a *Account) Reach(webhookURL string) error {
 }
 
 // Forge posts the bot's webhook an event for a message that no one wrote, and returns
-// the message's id. It returns "" if the bot has no webhook, or none with a secret.
+// the message's id. It returns "" if the bot has no webhook, or none with a secret, or
+// if a freeze or a fault stops the offer.
 func (a *Account) Forge(message Message, proof Proof) string {
 	w := a.world
 	w.mu.Lock()
@@ -107,7 +108,9 @@ func (a *Account) Forge(message Message, proof Proof) string {
 	message.Sender = w.human
 	w.name(chat, &message)
 	event := &Event{Kind: Posted, Bot: a, Chat: chat, Message: message, At: message.SentAt}
-	w.hand(Offered, ViaWebhook, event)
+	if _, across := w.hand(Offered, ViaWebhook, event); !across {
+		return ""
+	}
 	w.post(event, proof)
 	return message.ID
 }

@@ -153,7 +153,10 @@ var edit = onOwnMessage(func(call *fake.Call, r request, message *fake.Message) 
 	if message.Deleted {
 		return call.Refuse(messageNotFound)
 	}
-	return rewrite(call, message, r.write)
+	return rewrite(call, message, func(m *fake.Message) *fake.Refusal {
+		m.Streaming = isOpen(call, m)
+		return r.write(m)
+	})
 })
 
 func rewrite(call *fake.Call, message *fake.Message, change func(*fake.Message) *fake.Refusal) fake.Response {

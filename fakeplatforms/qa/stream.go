@@ -10,16 +10,20 @@ import (
 // streamEnd is when a stream closes by itself. It is the Native of a streamed message.
 type streamEnd time.Time
 
+func isOpen(call *fake.Call, message *fake.Message) bool {
+	end, _ := message.Native.(streamEnd)
+	return message.Streaming && call.Account.Now().Before(time.Time(end))
+}
+
 // onOpenStream finds the stream that the request names.
 func onOpenStream(change func(r request, m *fake.Message) *fake.Refusal) func(*fake.Call) fake.Response {
 	return onOwnMessage(func(call *fake.Call, r request, message *fake.Message) fake.Response {
-		end, _ := message.Native.(streamEnd)
 		switch {
 		case message.Deleted:
 			return call.Refuse(messageNotFound)
 		case call.Repeated():
 			return fake.JSON(http.StatusOK, onWire(message))
-		case !message.Streaming || call.Account.Now().After(time.Time(end)):
+		case !isOpen(call, message):
 			return call.Refuse(streamClosed)
 		}
 		return rewrite(call, message, func(m *fake.Message) *fake.Refusal { return change(r, m) })
