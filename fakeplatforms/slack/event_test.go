@@ -50,7 +50,7 @@ var _ = Describe("Socket Mode", func() {
 		ctx, cancel = context.WithTimeout(context.Background(), 30*time.Second)
 		DeferCleanup(cancel)
 		var err error
-		conn, _, err = websocket.Dial(ctx, callAsApp("apps.connections.open").Text("url"), nil) //nolint:bodyclose // Dial closes it.
+		conn, _, err = websocket.Dial(ctx, callAsApp("apps.connections.open").Text("url"), nil)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { _ = conn.CloseNow() })
 		Expect(next().Get("type").Str).To(Equal("hello"))
