@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/discord"
 	"github.com/conform/conform/fakeplatforms/matrix"
 	"github.com/conform/conform/fakeplatforms/qa"
 	"github.com/conform/conform/fakeplatforms/slack"
@@ -15,6 +16,7 @@ import (
 // All lists every platform, in order of name.
 func All() []fakeplatforms.Dialect {
 	return []fakeplatforms.Dialect{
+		discord.Dialect{},
 		matrix.Dialect{},
 		qa.Dialect{},
 		slack.Dialect{},

@@ -1,0 +1,124 @@
+package discordadapter
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/conform/conform/adapters/listen"
+)
+
+// firstSessionWait bounds how long Open waits for a gateway that is slow.
+const firstSessionWait = 5 * time.Second
+
+// position is a gateway session, and the last dispatch in it that the engine has answered.
+type position struct {
+	Session string `json:"session"`
+	URL     string `json:"url"`
+	Seq     int64  `json:"seq"`
+	// Self is the bot's user id, which a resumed session does not tell again.
+	Self string `json:"self"`
+}
+
+// receiver passes dispatches on one at a time, so the last that was answered is safe.
+type receiver struct {
+	*adapter
+	position position
+	// lastSeq is the position's, for heartbeats.
+	lastSeq atomic.Int64
+	// parents maps a channel of a guild to its parent if it is a thread, and else to "".
+	parents map[string]string
+	// passed counts the events that the engine has answered.
+	passed int
+	// settle lets Open return.
+	settle func()
+}
+
+// receive waits, at a first start, until the session is stored or the first try has failed.
+// Until then a crash would lose what is written, since a new session replays nothing.
+func (a *adapter) receive(ctx context.Context) (stop func(), err error) {
+	stored, err := listen.LoadPosition[position](a.account)
+	if err != nil {
+		return nil, fmt.Errorf("reading the gateway session: %w", err)
+	}
+	settled := make(chan struct{})
+	r := &receiver{adapter: a, position: stored, parents: map[string]string{}, settle: sync.OnceFunc(func() { close(settled) })}
+	r.lastSeq.Store(stored.Seq)
+	stop = listen.Loop(ctx, r.round)
+	if stored.Session == "" {
+		select {
+		case <-settled:
+		case <-ctx.Done():
+		case <-time.After(firstSessionWait):
+		}
+	}
+	return stop, nil
+}
+
+// round counts a socket that brought events as a success, so the next follows with no pause.
+func (r *receiver) round(ctx context.Context) error {
+	defer r.settle()
+	before := r.passed
+	if err := r.connect(ctx); r.passed == before {
+		return err
+	}
+	return nil
+}
+
+func (r *receiver) save(at position) error {
+	if err := listen.SavePosition(r.account, at); err != nil {
+		return err
+	}
+	r.position = at
+	r.lastSeq.Store(at.Seq)
+	r.settle()
+	return nil
+}
+
+func (r *receiver) dispatch(ctx context.Context, frame discordgo.Event) error {
+	next := r.position
+	next.Seq = frame.Sequence
+	switch frame.Type {
+	case "READY":
+		var ready struct {
+			Session string `json:"session_id"`
+			URL     string `json:"resume_gateway_url"`
+			User    discordgo.User
+		}
+		if err := json.Unmarshal(frame.RawData, &ready); err != nil {
+			return err
+		}
+		next.Session, next.URL, next.Self = ready.Session, ready.URL, ready.User.ID
+	case "GUILD_CREATE":
+		// What cannot be read here is asked for when it is needed.
+		var guild struct{ Channels, Threads []discordgo.Channel }
+		if json.Unmarshal(frame.RawData, &guild) == nil {
+			r.learn(append(guild.Channels, guild.Threads...)...)
+		}
+	case "THREAD_CREATE":
+		var thread discordgo.Channel
+		if json.Unmarshal(frame.RawData, &thread) == nil {
+			r.learn(thread)
+		}
+	case "MESSAGE_CREATE", "MESSAGE_UPDATE":
+		if err := r.pass(ctx, frame); err != nil {
+			return err
+		}
+	}
+	return r.save(next)
+}
+
+func (r *receiver) learn(channels ...discordgo.Channel) {
+	for _, channel := range channels {
+		// The parent of any other channel is a category.
+		if !channel.IsThread() {
+			channel.ParentID = ""
+		}
+		r.parents[channel.ID] = channel.ParentID
+	}
+}
