@@ -80,8 +80,7 @@ func (r *reception) safeUnder(policy AckKind) <-chan struct{} {
 
 // line puts an open record in its queue. The engine is locked.
 func (e *Engine) line(record Record) *reception {
-	m := record.Event.Message
-	key := laneKey{m.AccountID, m.Target.ID, m.ThreadID()}
+	key := laneKeyOf(record.Event.Message)
 	if e.queues[key] == nil {
 		e.queues[key] = &inboundQueue{key: key}
 		e.undispatched.PushBack(e.queues[key])

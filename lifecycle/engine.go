@@ -54,6 +54,8 @@ type Engine struct {
 
 type account struct {
 	attachment
+	// attached says that Attach has named the account, if only with a nil adapter.
+	attached    bool
 	pausedUntil Millis
 	ready       readyJobs
 }
@@ -62,6 +64,8 @@ type account struct {
 type attachment struct {
 	adapter      Adapter
 	capabilities Capabilities
+	// channel is the platform that Connect learnt.
+	channel string
 	// configuration counts the calls to Reconfigured.
 	configuration int
 }
@@ -107,12 +111,17 @@ func Open(config Config) (*Engine, error) {
 }
 
 // Attach gives an account its adapter, in place of any that it had. With a nil adapter its
-// events are recorded, and wait.
+// events and messages are recorded, and wait.
 func (e *Engine) Attach(accountID string, adapter Adapter, capabilities Capabilities) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	a := e.account(accountID)
-	a.adapter, a.capabilities = adapter, capabilities
+	a.adapter, a.capabilities, a.attached = adapter, capabilities, true
+	for _, l := range e.lanes {
+		if l.key.account == accountID {
+			e.offer(l)
+		}
+	}
 	e.changed.wake()
 }
 

@@ -109,8 +109,8 @@ const (
 	// AckImmediate does not wait for the engine, so a crash can lose the event.
 	AckImmediate   AckKind = "immediate"
 	AckAfterRecord AckKind = "after-record"
-	// AckAfterDurableSend waits until the handler has returned, and all that it sent has
-	// landed, failed or been parked.
+	// AckAfterDurableSend waits until the handler has returned. By then each Send that it
+	// waited for has landed, failed or been parked.
 	AckAfterDurableSend AckKind = "after-durable-send"
 	// AckManual waits for [Dispatch.Acknowledge], or else for the handler to return.
 	AckManual AckKind = "manual"

@@ -98,7 +98,7 @@ func (t *lease) removePreview(ctx context.Context) error {
 	if err != nil && t.retryRemoval(err) {
 		return t.save(Unsynced)
 	}
-	i.Progress, i.Failure, i.NextAttemptAt = Progress{}, nil, 0
+	i.Setbacks, i.Doubts, i.Failure, i.NextAttemptAt = 0, 0, nil, 0
 	if live.Receipt != nil && len(live.Receipt.Parts) > 1 {
 		live.Receipt = newReceipt(live.Receipt.Parts[1:], live.Receipt.SentAt)
 	} else {

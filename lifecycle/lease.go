@@ -61,8 +61,12 @@ func (t *lease) release() {
 	defer e.mu.Unlock()
 	t.job.busy = false
 	e.leases--
-	if live := t.job.intent.Live; t.job.draft.Text == "" && live.Stage == StageWriting && !live.Halted {
-		t.job.draft = t.redraft
+	if live := t.job.intent.Live; live.Stage == StageWriting && !live.Halted && t.job.unsaved == nil {
+		if t.job.draft.Text == "" {
+			t.job.draft = t.redraft
+		}
+		// Text that keeps coming must not keep the head of the lane.
+		e.dequeue(t.job)
 	}
 	e.queue(t.job)
 	e.idle.Broadcast()

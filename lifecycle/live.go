@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
+	"sync"
 )
 
 // LiveRequest asks for a message to show while it is being written.
@@ -24,7 +24,11 @@ type Live struct {
 	engine  *Engine
 	request LiveRequest
 	id      string
-	blocks  atomic.Int64
+
+	mu sync.Mutex
+	// blocks counts those that are recorded, and blockErr is why the next one was not.
+	blocks   int
+	blockErr error
 }
 
 // Begin records the intent of a live message. If its key already has a final, nothing more
@@ -37,7 +41,7 @@ func (e *Engine) Begin(request LiveRequest) (*Live, error) {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	j, fresh, err := e.find(request.Request)
+	j, fresh, err := e.find(context.Background(), request.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +55,7 @@ func (e *Engine) Begin(request LiveRequest) (*Live, error) {
 }
 
 func (e *Engine) startWriting(i *Intent, request LiveRequest) {
-	i.Status, i.Failure, i.Live.Stage = StatusPending, nil, StageWriting
+	i.Status, i.Live.Stage = StatusPending, StageWriting
 	if i.Live.Shows() {
 		// Its removal may have begun, and on some platforms an edit would not notice.
 		return
@@ -100,18 +104,9 @@ func (l *Live) Flush(ctx context.Context) error {
 	return err
 }
 
-// Block sends a finished part of the message now, as [Engine.Send] does. The final may
-// repeat it, and does not deliver it again.
-func (l *Live) Block(ctx context.Context, payloads ...Payload) (Receipt, error) {
-	n := int(l.blocks.Add(1)) - 1
-	block := Request{Message: l.request.Message, IdempotencyKey: blockKey(l.request.IdempotencyKey, n)}
-	block.Message.ID, block.Message.Payloads = blockKey(cmp.Or(block.Message.ID, l.request.IdempotencyKey), n), payloads
-	return l.engine.Send(ctx, block)
-}
-
 // Finalize is [Engine.Send] for the final, which keeps the account and target of Begin. It
 // takes the preview's place where it can. Otherwise it is sent afresh, and the preview is
-// removed once it has landed.
+// removed once it has landed. The final is recorded only when no write to the preview is open.
 func (l *Live) Finalize(ctx context.Context, final Message) (Receipt, error) {
 	request := l.request.Request
 	final.Channel, final.AccountID, final.Target = request.Message.Channel, request.Message.AccountID, request.Message.Target
@@ -126,7 +121,7 @@ func (l *Live) Cancel(ctx context.Context, reason string) error {
 	c, err := func() (*caller, error) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		j, _, err := e.find(l.request.Request)
+		j, _, err := e.find(ctx, l.request.Request)
 		switch {
 		case err != nil:
 			return nil, err

@@ -28,7 +28,10 @@ func (t *lease) open(ctx context.Context) error {
 	var state json.RawMessage
 	var err error
 	if opening := i.Live.Opening; opening.Unit == nil {
-		state, err = t.adapter.BeginStream(ctx, t.streamRequest(opening.Message, i.previewKey(i.Live.Writes)))
+		request := t.streamRequest(opening.Message, i.previewKey(i.Live.Writes))
+		if state, err = t.adapter.BeginStream(ctx, request); len(state) == 0 {
+			state = request.State
+		}
 	} else {
 		parts, err = t.adapter.Send(ctx, i.openingRequest())
 	}

@@ -25,6 +25,8 @@ func (e *Engine) Resend(id string) error { return e.unpark(id, requeue) }
 func (e *Engine) Dismiss(id string) error {
 	return e.unpark(id, func(intent *Intent) {
 		intent.Status, intent.Parked = StatusCancelled, false
+		// The removal of its preview, if it has one, counts its own setbacks.
+		intent.Setbacks, intent.Doubts = 0, 0
 		intent.Failure = &Failure{Kind: KindCancelled, Sent: SentMaybe, Message: "dismissed by an operator"}
 	})
 }

@@ -1,6 +1,9 @@
 package lifecycle
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Origin says who caused a message.
 type Origin struct {
@@ -38,6 +41,9 @@ func noticeKey(m Message, platformMessageID string) string {
 	return WriteKey("notice", m.Channel, m.Target.ID, platformMessageID)
 }
 
+// channelOf is the channel that a message's echo will name.
+func (a attachment) channelOf(m Message) string { return cmp.Or(m.Channel, a.channel) }
+
 // asksRegistry reports whether only the registry can say that an event is a notice. The
 // engine is locked.
 func (e *Engine) asksRegistry(event Event) bool {
@@ -63,7 +69,7 @@ func (e *Engine) awaitsReceipt(event Event) bool {
 		return false
 	}
 	for j := range e.notices {
-		if m := j.intent.Message; m.Channel == event.Message.Channel && m.Target.ID == event.Message.Target.ID {
+		if m := j.intent.Message; e.account(m.AccountID).channelOf(m) == event.Message.Channel && m.Target.ID == event.Message.Target.ID {
 			return true
 		}
 	}
@@ -83,7 +89,7 @@ func (t *lease) register() error {
 		if id == "" || slices.ContainsFunc(known, func(p Part) bool { return p.PlatformMessageID == id }) {
 			continue
 		}
-		notice := Message{ID: id, Channel: i.Channel, AccountID: i.AccountID, Target: i.Message.Target, Origin: i.Message.Origin}
+		notice := Message{ID: id, Channel: t.channelOf(i.Message), AccountID: i.AccountID, Target: i.Message.Target, Origin: i.Message.Origin}
 		entry := Record{ID: noticeKey(notice, id), Status: RecordNotice, Event: Event{Message: notice}, CreatedAt: t.engine.now()}
 		if err := t.engine.putRecord(entry); err != nil && t.job.durability == Required {
 			return err

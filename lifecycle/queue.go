@@ -1,9 +1,7 @@
 package lifecycle
 
 import (
-	"cmp"
 	"container/heap"
-	"math"
 	"slices"
 )
 
@@ -28,6 +26,8 @@ type job struct {
 // laneKey is a target. Order holds within one, and nowhere else.
 type laneKey struct{ account, chat, thread string }
 
+func laneKeyOf(m Message) laneKey { return laneKey{m.AccountID, m.Target.ID, m.ThreadID()} }
+
 // lane holds the open jobs of a target, and the Send calls that wait for them.
 // Both are oldest first, and only the first of each is ever active.
 type lane struct {
@@ -37,7 +37,7 @@ type lane struct {
 }
 
 func (e *Engine) laneOf(intent Intent) *lane {
-	key := laneKey{intent.AccountID, intent.Message.Target.ID, intent.Message.ThreadID()}
+	key := laneKeyOf(intent.Message)
 	if e.lanes[key] == nil {
 		e.lanes[key] = &lane{key: key}
 	}
@@ -67,26 +67,41 @@ func (e *Engine) place(j *job, intent Intent) {
 // queue keeps a job in its lane for just as long as it has work to do. So a preview holds
 // back other messages only while it has text to show.
 func (e *Engine) queue(j *job) {
-	l, works := e.laneOf(j.intent), j.intent.Open() || j.draft.Text != "" || j.unsaved != nil || j.busy && j.intent.Live.Stage == StageWriting
-	if j.ready {
-		// Its time may have changed.
-		heap.Remove(&e.account(l.key.account).ready, j.position)
+	if !j.intent.Open() && j.draft.Text == "" && j.unsaved == nil && (!j.busy || j.intent.Live.Stage != StageWriting) {
+		e.dequeue(j)
+		return
 	}
-	switch {
-	case works && !j.queued:
+	l := e.laneOf(j.intent)
+	// Its time may have changed.
+	e.withdraw(j)
+	if !j.queued {
 		if j.intent.Live.Stage == StageWriting && !j.busy {
 			e.lastSequence++
 			j.intent.Sequence = e.lastSequence
 		}
-		l.jobs = append(l.jobs, j)
-	case works || !j.queued:
+		l.jobs, j.queued = append(l.jobs, j), true
+	}
+	e.offer(l)
+}
+
+func (e *Engine) dequeue(j *job) {
+	l := e.laneOf(j.intent)
+	e.withdraw(j)
+	switch {
+	case !j.queued:
 	case l.jobs[0] == j:
 		l.jobs[0], l.jobs = nil, l.jobs[1:]
 	default:
 		l.jobs = slices.DeleteFunc(l.jobs, func(other *job) bool { return other == j })
 	}
-	j.queued = works
+	j.queued = false
 	e.offer(l)
+}
+
+func (e *Engine) withdraw(j *job) {
+	if j.ready {
+		heap.Remove(&e.account(j.intent.AccountID).ready, j.position)
+	}
 }
 
 // offer makes the head of a lane ready, and wakes whoever may take it.
@@ -100,88 +115,4 @@ func (e *Engine) offer(l *lane) {
 		delete(e.lanes, l.key)
 	}
 	e.changed.wake()
-}
-
-// never is the due time of work that no passing of time makes due.
-const never Millis = math.MaxInt64
-
-func (e *Engine) dueAt(j *job) Millis {
-	a := e.account(j.intent.AccountID)
-	if !j.ready || a.adapter == nil {
-		return never
-	}
-	return max(j.intent.NextAttemptAt, a.pausedUntil)
-}
-
-// claim takes a lease on a job if it is due. If not, it says when to look again.
-func (e *Engine) claim(j *job) (claimed *lease, due Millis) {
-	if due := e.dueAt(j); due > e.now() {
-		return nil, due
-	}
-	a := e.account(j.intent.AccountID)
-	heap.Remove(&a.ready, j.position)
-	j.busy = true
-	e.leases++
-	claimed = &lease{engine: e, job: j, intent: j.intent, attachment: a.attachment}
-	if j.intent.Live.Opening == nil && j.unsaved == nil {
-		claimed.draft, j.draft = j.draft, Payload{}
-	}
-	return claimed, 0
-}
-
-// claimAny takes the job that is due first or, if none is, an event for the handler.
-func (e *Engine) claimAny() (claimed task, due Millis) {
-	t, due := e.claimFirst()
-	if t != nil {
-		return t, 0
-	} else if d := e.claimDispatch(); d != nil {
-		return d, 0
-	}
-	return nil, due
-}
-
-// claimFirst costs a paused account one comparison, however many of its targets wait.
-func (e *Engine) claimFirst() (claimed *lease, due Millis) {
-	var first *job
-	for _, a := range e.accounts {
-		if len(a.ready) == 0 {
-			continue
-		}
-		if j := a.ready[0]; first == nil || cmp.Or(cmp.Compare(e.dueAt(j), e.dueAt(first)), bySequence(j, first)) < 0 {
-			first = j
-		}
-	}
-	if first == nil {
-		return nil, never
-	}
-	return e.claim(first)
-}
-
-func bySequence(a, b *job) int { return cmp.Compare(a.intent.Sequence, b.intent.Sequence) }
-
-// readyJobs is a heap of the lane heads that no one is moving, soonest first.
-type readyJobs []*job
-
-func (r readyJobs) Len() int { return len(r) }
-
-func (r readyJobs) Less(a, b int) bool {
-	return cmp.Or(cmp.Compare(r[a].intent.NextAttemptAt, r[b].intent.NextAttemptAt), bySequence(r[a], r[b])) < 0
-}
-
-func (r readyJobs) Swap(a, b int) {
-	r[a], r[b] = r[b], r[a]
-	r[a].position, r[b].position = a, b
-}
-
-func (r *readyJobs) Push(pushed any) {
-	j := pushed.(*job)
-	j.ready, j.position = true, len(*r)
-	*r = append(*r, j)
-}
-
-func (r *readyJobs) Pop() any {
-	last := len(*r) - 1
-	j := (*r)[last]
-	j.ready, (*r)[last], *r = false, nil, (*r)[:last]
-	return j
 }

@@ -4,35 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 )
-
-// Access says who may prompt an account in a chat.
-type Access struct {
-	AllowBots AllowBots
-	// NeedsMention drops what humans write in a room without mentioning the account. It
-	// has no bearing on bots.
-	NeedsMention bool
-}
-
-// AllowBots says which of other bots' messages reach the handler.
-type AllowBots string
-
-// The modes. Empty means BotsOff.
-const (
-	BotsOff      AllowBots = "off"
-	BotsMentions AllowBots = "mentions"
-	BotsOn       AllowBots = "on"
-)
-
-func (a Access) allows(event Event) bool {
-	if event.fromBot() {
-		return a.AllowBots == BotsOn || a.AllowBots == BotsMentions && event.Mentioned
-	}
-	return !a.NeedsMention || event.Mentioned || event.Message.Target.Kind == TargetDirect
-}
-
-func (i Event) fromBot() bool { return i.Message.Sender != nil && i.Message.Sender.IsBot }
 
 // Drop is why an event did not reach the handler.
 type Drop string
@@ -99,43 +71,61 @@ func (e *Engine) Accept(event Event) (Ticket, error) {
 	case message.ID == "" || message.Target.ID == "":
 		return Ticket{}, errors.New("an inbound message needs an id and a target id")
 	}
+	record := Record{ID: event.key(), Status: RecordOpen, Event: event, CreatedAt: e.now()}
+	e.mu.Lock()
+	ticket, err := e.sift(record)
+	e.mu.Unlock()
+	if ticket.Outcome != "" || err != nil {
+		return ticket, err
+	}
 	// The caller's functions run unlocked, so they may call the engine.
-	own := message.Sender != nil && message.Sender.IsSelf
-	var refusal Drop
-	if !own && !event.echoesNotice() {
-		refusal = e.screen(event)
+	if refusal := e.screen(event); refusal != "" {
+		return dropped(refusal), nil
 	}
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	record := Record{ID: event.key(), Status: RecordOpen, Event: event, CreatedAt: e.now()}
-	policy := cmp.Or(event.AckPolicy.Kind, e.account(message.AccountID).capabilities.Receive.AckPolicy.Kind)
-	if r := e.receptions[record.ID]; r != nil {
-		return Ticket{Outcome: Duplicate, Safe: r.safeUnder(policy)}, nil
-	}
-	if _, found, err := e.records.GetRecord(record.ID); err != nil {
-		return Ticket{}, storeError("looking up the event", err)
-	} else if found {
-		return Ticket{Outcome: Duplicate, Safe: alreadySafe}, nil
-	}
-	if own {
-		return dropped(DropOwnEcho), nil
-	}
-	switch echo, err := e.isNoticeEcho(event); {
-	case err != nil:
-		return Ticket{}, err
-	case echo:
-		// The platform may announce it again, without the tag.
-		return dropped(DropNoticeEcho), e.putRecord(record.closedAs(RecordEcho))
-	case refusal != "":
-		return dropped(refusal), nil
+	// A repeat may have come meanwhile.
+	if ticket, err := e.sift(record); ticket.Outcome != "" || err != nil {
+		return ticket, err
 	}
 	e.lastSequence++
 	record.Sequence = e.lastSequence
 	if err := e.putRecord(record); err != nil {
 		return Ticket{}, err
 	}
-	return Ticket{Outcome: Dispatched, Safe: e.line(record).safeUnder(policy)}, nil
+	return e.ticket(Dispatched, event, e.line(record)), nil
+}
+
+// sift gives a ticket for a repeat or an echo, and an empty one for any other event. The
+// engine is locked.
+func (e *Engine) sift(record Record) (Ticket, error) {
+	event := record.Event
+	if r := e.receptions[record.ID]; r != nil {
+		return e.ticket(Duplicate, event, r), nil
+	}
+	switch earlier, found, err := e.records.GetRecord(record.ID); {
+	case err != nil:
+		return Ticket{}, storeError("looking up the event", err)
+	case found && earlier.Status != RecordOpen:
+		return Ticket{Outcome: Duplicate, Safe: alreadySafe}, nil
+	case event.Message.Sender != nil && event.Message.Sender.IsSelf:
+		return dropped(DropOwnEcho), nil
+	}
+	// An open record that is not in memory was reported as a failed write, so it is written again.
+	if echo, err := e.isNoticeEcho(event); err != nil || !echo {
+		return Ticket{}, err
+	}
+	// The platform may announce it again, without the tag.
+	if err := e.putRecord(record.closedAs(RecordEcho)); err != nil {
+		return Ticket{}, err
+	}
+	return dropped(DropNoticeEcho), nil
+}
+
+func (e *Engine) ticket(outcome Outcome, event Event, r *reception) Ticket {
+	declared := e.account(event.Message.AccountID).capabilities.Receive.AckPolicy
+	return Ticket{Outcome: outcome, Safe: r.safeUnder(cmp.Or(event.AckPolicy.Kind, declared.Kind))}
 }
 
 func (e *Engine) screen(event Event) Drop {
@@ -157,38 +147,4 @@ func (e *Engine) putRecord(record Record) error {
 		return storeError("storing the record", err)
 	}
 	return nil
-}
-
-// Connect opens an account with the engine as its gateway, and attaches it. If the
-// account receives, it does so until ctx ends or the adapter is closed.
-func (e *Engine) Connect(ctx context.Context, channel Channel, account Account) (Adapter, error) {
-	description := channel.Describe()
-	// An adapter may pass events on before it has opened.
-	e.Attach(account.ID, nil, description.Capabilities)
-	account.Gateway = gateway{e, description.Platform, account.ID}
-	adapter, err := channel.Open(ctx, account)
-	if err != nil {
-		return nil, fmt.Errorf("opening account %q: %w", account.ID, err)
-	}
-	e.Attach(account.ID, adapter, description.Capabilities)
-	return adapter, nil
-}
-
-type gateway struct {
-	engine             *Engine
-	channel, accountID string
-}
-
-func (g gateway) Inbound(ctx context.Context, event Event) (Outcome, error) {
-	return g.Accept(event)(ctx)
-}
-
-func (g gateway) Accept(event Event) func(context.Context) (Outcome, error) {
-	event.Message.Channel, event.Message.AccountID, event.Message.Direction = g.channel, g.accountID, Inbound
-	return awaiting(g.engine.Accept(event))
-}
-
-func (g gateway) Submit(ctx context.Context, message Message) (Receipt, error) {
-	message.Channel, message.AccountID = cmp.Or(message.Channel, g.channel), g.accountID
-	return g.engine.Send(ctx, Request{Message: message})
 }

@@ -28,20 +28,24 @@ func (e *Engine) Drain(ctx context.Context) error {
 	})
 }
 
-// Run works on all targets side by side, until ctx ends or the store fails. It
-// may be called again after either.
+// Run works on all targets side by side, until ctx ends or the store fails. Either
+// also ends the context of each running handler. Run may then be called again.
 func (e *Engine) Run(ctx context.Context) error {
-	e.countRuns(1)
-	defer e.countRuns(-1)
-	// A store's error stops new tasks only. To cut a send short would put it in doubt.
-	claiming, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
-	start := func(_ context.Context, t task) error {
+	// A task may be waiting in Send, which must learn that Run will not deliver for it.
+	e.countRuns(1)
+	defer e.countRuns(-1)
+	claiming, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	start := func(taskCtx context.Context, t task) error {
+		if _, sends := t.(*lease); sends {
+			// A store's error must not cut a send short, which would put it in doubt.
+			taskCtx = ctx
+		}
 		tasks.Go(func() {
 			defer t.release()
-			if err := t.move(ctx); err != nil {
+			if err := t.move(taskCtx); err != nil {
 				stop(err)
 			}
 		})
@@ -86,8 +90,9 @@ func (e *Engine) enlist(j *job) *caller {
 func (e *Engine) await(ctx context.Context, c *caller) (Intent, error) {
 	j, l := c.job, c.lane
 	err := e.work(ctx, &c.signal, take, func() (task, Millis, bool) {
-		if !j.queued || e.runs > 0 || l.callers[0] != c {
-			return nil, never, !j.queued
+		// A preview that is being flushed leaves the lane if its final is for another thread.
+		if left := !j.queued || laneKeyOf(j.intent.Message) != l.key; left || e.runs > 0 || l.callers[0] != c {
+			return nil, never, left
 		}
 		t, due := e.claim(l.jobs[0])
 		if t == nil {

@@ -39,7 +39,7 @@ var ErrParked = errors.New("the outcome is unknown, so the intent is parked")
 func (e *Engine) Submit(request Request) (Intent, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	j, err := e.submit(request)
+	j, err := e.submit(context.Background(), request)
 	if err != nil {
 		return Intent{}, err
 	}
@@ -52,10 +52,14 @@ func (e *Engine) Submit(request Request) (Intent, error) {
 // The end of ctx ends the wait, and does not cancel the intent. Unless Run is
 // active, it also cuts short an open adapter call, whose outcome is then unknown.
 func (e *Engine) Send(ctx context.Context, request Request) (Receipt, error) {
-	c, err := e.submitAndEnlist(request)
+	c, err := e.submitAndEnlist(ctx, request)
 	if err != nil {
 		return Receipt{}, err
 	}
+	return e.awaitReceipt(ctx, c)
+}
+
+func (e *Engine) awaitReceipt(ctx context.Context, c *caller) (Receipt, error) {
 	intent, err := e.await(ctx, c)
 	receipt := cmp.Or(intent.Receipt, intent.PartialReceipt(), &Receipt{})
 	switch {
@@ -64,16 +68,21 @@ func (e *Engine) Send(ctx context.Context, request Request) (Receipt, error) {
 	case err != nil || intent.Status == StatusSent:
 		return *receipt, err
 	case intent.Live.Stage != "" && intent.Status == StatusCancelled:
-		return *receipt, &Failure{Kind: KindCancelled, Sent: SentNo, Message: intent.Live.CancelReason}
+		// The intent's own failure, if it still has one, is that of its preview.
+		failure := &Failure{Kind: KindCancelled, Sent: SentNo, Message: intent.Live.CancelReason}
+		if intent.InDoubt {
+			failure.Sent = SentMaybe
+		}
+		return *receipt, failure
 	default:
 		return *receipt, intent.Failure
 	}
 }
 
-func (e *Engine) submitAndEnlist(request Request) (*caller, error) {
+func (e *Engine) submitAndEnlist(ctx context.Context, request Request) (*caller, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	j, err := e.submit(request)
+	j, err := e.submit(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +90,11 @@ func (e *Engine) submitAndEnlist(request Request) (*caller, error) {
 }
 
 // submit finds the job of a request's key, or records one. The engine is locked.
-func (e *Engine) submit(request Request) (*job, error) {
+func (e *Engine) submit(ctx context.Context, request Request) (*job, error) {
 	if len(request.Message.Payloads) == 0 {
 		return nil, errors.New("the message has no payloads")
 	}
-	j, fresh, err := e.find(request)
+	j, fresh, err := e.find(ctx, request)
 	switch {
 	case err != nil:
 	case fresh:
@@ -94,77 +103,4 @@ func (e *Engine) submit(request Request) (*job, error) {
 		err = e.conclude(j, request.Message)
 	}
 	return j, err
-}
-
-// find gives the job of a request's key, or a fresh one that is yet to be stored. One that
-// waits for its final is given when it is idle, so a write to its preview has settled. The
-// engine is locked.
-func (e *Engine) find(request Request) (j *job, fresh bool, err error) {
-	message := request.Message
-	key := cmp.Or(request.IdempotencyKey, message.ID)
-	durability := cmp.Or(request.Durability, Required)
-	switch {
-	case key == "":
-		return nil, false, errors.New("the request needs an idempotency key, or its message an id")
-	case message.Target.ID == "":
-		return nil, false, errors.New("the message has no target id")
-	case durability != Required && durability != BestEffort && durability != Disabled:
-		return nil, false, fmt.Errorf("durability %q is none of required, best_effort and disabled", durability)
-	}
-	id := WriteKey(message.Channel, message.AccountID, key)
-	if a := e.accounts[message.AccountID]; a == nil || a.adapter == nil {
-		return nil, false, fmt.Errorf("account %q has no adapter: call Attach first", message.AccountID)
-	}
-	for j = e.jobs[id]; j != nil && j.busy && j.intent.Live.awaitsFinal(); j = e.jobs[id] {
-		j.draft = Payload{}
-		e.idle.Wait()
-	}
-	if j != nil {
-		return j, false, nil
-	}
-	if durability != Disabled {
-		earlier, found, err := e.config.Store.Get(id)
-		if found {
-			return &job{intent: earlier, durability: Required}, false, nil
-		} else if err != nil && durability == Required {
-			return nil, false, storeError("looking up the intent", err)
-		}
-	}
-	return &job{durability: durability, intent: Intent{
-		ID: id, IdempotencyKey: key, Channel: message.Channel, AccountID: message.AccountID, Message: message,
-		Status: StatusPending, CreatedAt: e.now(),
-	}}, true, nil
-}
-
-// change edits and stores the intent of a job that is not busy. One that is not in its lane
-// goes to the back. The engine is locked.
-func (e *Engine) change(j *job, edit func(*Intent)) error {
-	intent := *cmp.Or(j.unsaved, &j.intent)
-	if edit(&intent); !j.queued {
-		e.lastSequence++
-		intent.Sequence = e.lastSequence
-	}
-	if err := e.write(j, &intent, Synced); err != nil {
-		return err
-	}
-	e.place(j, intent)
-	return nil
-}
-
-// write stores an intent as its job's policy asks.
-func (e *Engine) write(j *job, intent *Intent, sync Sync) error {
-	intent.UpdatedAt = e.now()
-	if j.durability == Disabled {
-		return nil
-	}
-	err := e.config.Store.Put(*intent, sync)
-	// Once an intent is in the store, going on without it would let recovery send it again.
-	if err != nil && j.durability == BestEffort {
-		j.durability = Disabled
-		return nil
-	} else if err != nil {
-		return storeError("storing the intent", err)
-	}
-	j.durability = Required
-	return nil
 }

@@ -32,6 +32,10 @@ func (c Channel) Deliver(ctx context.Context, request lifecycle.Request) ([]life
 	if !c.Capabilities.Delivery.Direct {
 		return nil, fmt.Errorf("durable delivery is %s, and the adapter has no direct path: %w", delivery.Answer, errors.ErrUnsupported)
 	}
+	// A prepared dispatcher submits under the message's id.
+	if message.ID = cmp.Or(message.ID, request.IdempotencyKey); message.ID == "" {
+		return nil, errors.New("the request needs an idempotency key, or its message an id")
+	}
 	key := lifecycle.WriteKey("direct", message.Channel, message.AccountID, cmp.Or(request.IdempotencyKey, message.ID))
 	parts, err := c.Adapter.Deliver(ctx, lifecycle.DeliverRequest{Message: message, IdempotencyKey: key})
 	if err != nil {
