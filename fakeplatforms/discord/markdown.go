@@ -19,6 +19,9 @@ type view struct {
 	named mentions
 }
 
+// space is white space as JavaScript has it, in which Discord's client is written.
+const space = `\s\pZ\x{FEFF}`
+
 var (
 	quote      = regexp.MustCompile(`^(?:>>> (?s:.*)|(?:> .*(?:\n|$))+)`)
 	quoteMark  = regexp.MustCompile(`(?m)^> `)
@@ -28,7 +31,7 @@ var (
 	codeBlock  = regexp.MustCompile("(?s)^```(?:[\\w+.#-]+\n)?\n*(.+?)\n*```")
 	inlineCode = regexp.MustCompile("(?s)^(?:`` ?(.*?[^`]) ?``|`([^`]+)`)")
 	maskedLink = regexp.MustCompile(`^\[((?:\\.|[^\\\[\]])+)\]\(<?(https?://(?:\([^\s()]*\)|[^\s()<>])+)>?\)`)
-	address    = regexp.MustCompile(`^(?:<(https?://[^\s>]+)>|(https?://[^\s<]+[^\s<.,:;"')\]]))`)
+	address    = regexp.MustCompile(`^(?:<(https?://[^\s>]+)>|(https?://[^` + space + `<]+[^` + space + `<.,:;"')\]]))`)
 	mention    = regexp.MustCompile(`^<(@!?|@&|#)(\d+)>`)
 	everyone   = regexp.MustCompile(`^@(?:everyone|here)`)
 )

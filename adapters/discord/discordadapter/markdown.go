@@ -11,12 +11,18 @@ const (
 	fence = "```"
 	// joint is invisible, and keeps two markers from being read as one.
 	joint = "\u200b"
+	// urlEnd is invisible too, and counts as the space that ends a URL.
+	urlEnd = "\ufeff"
+
+	notInURL = `\s\pZ<` + urlEnd
+	afterURL = `.,:;"')\]`
+	bareURL  = `https?://[^` + notInURL + `]+[^` + notInURL + afterURL + `][` + afterURL + `]*`
 )
 
 var (
 	// special finds a URL, or else text whose last character could be markup: anywhere, or
 	// only at the start of a line.
-	special = regexp.MustCompile(`(?m)https?://[^\s<]{2,}<?|[\\*_~|<\[\]` + "`" + `]|^ *(?:[>#-]|\d+\.)`)
+	special = regexp.MustCompile(`(?m)` + bareURL + `<?|[\\*_~|<\[\]` + "`" + `]|^ *(?:[>#-]|\d+\.)`)
 	// inTarget keeps a link's target from ending early.
 	inTarget = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C")
 )
@@ -25,7 +31,7 @@ var (
 func escape(text string) string {
 	return special.ReplaceAllStringFunc(text, func(match string) string {
 		if strings.HasPrefix(match, "http") {
-			return match
+			return strings.Replace(match, "<", urlEnd+`\<`, 1)
 		}
 		return match[:len(match)-1] + `\` + match[len(match)-1:]
 	})
