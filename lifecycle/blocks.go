@@ -14,29 +14,39 @@ import (
 
 // Block sends a finished part of the message now, as [Engine.Send] does. The final may
 // repeat it, and does not deliver it again. Once a block cannot be recorded, later ones get
-// the same error, and are left to the final.
+// the same error, and are left to the final. After the final or a cancel, no new one is sent.
 func (l *Live) Block(ctx context.Context, payloads ...Payload) (Receipt, error) {
 	if len(payloads) == 0 {
 		return Receipt{}, errors.New("the block has no payloads")
 	}
 	c, err := l.recordBlock(ctx, payloads)
-	if err != nil {
+	if c == nil {
 		return Receipt{}, err
 	}
 	return l.engine.awaitReceipt(ctx, c)
 }
 
 // recordBlock leaves no gap in the blocks' keys, since blocksOf stops at the first.
-func (l *Live) recordBlock(ctx context.Context, payloads []Payload) (c *caller, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.blockErr == nil {
-		block := Request{Message: l.request.Message, IdempotencyKey: blockKey(l.request.IdempotencyKey, l.blocks)}
-		block.Message.ID, block.Message.Payloads = blockKey(cmp.Or(block.Message.ID, l.request.IdempotencyKey), l.blocks), payloads
-		c, l.blockErr = l.engine.submitAndEnlist(ctx, block)
-		l.blocks++
+func (l *Live) recordBlock(ctx context.Context, payloads []Payload) (*caller, error) {
+	e := l.engine
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if l.blockErr != nil {
+		return nil, l.blockErr
 	}
-	return c, l.blockErr
+	request := Request{Message: l.request.Message, IdempotencyKey: blockKey(l.request.IdempotencyKey, l.blocks)}
+	request.Message.ID, request.Message.Payloads = blockKey(cmp.Or(request.Message.ID, l.request.IdempotencyKey), l.blocks), payloads
+	l.blocks++
+	j, fresh, err := e.find(ctx, request)
+	if live := e.jobs[l.id]; fresh && (live == nil || live.intent.Live.Stage != StageWriting) {
+		return nil, nil
+	} else if fresh {
+		err = e.change(j, func(*Intent) {})
+	}
+	if l.blockErr = err; err != nil {
+		return nil, err
+	}
+	return e.enlist(j), nil
 }
 
 func blockKey(key string, n int) string { return key + "-block-" + strconv.Itoa(n) }

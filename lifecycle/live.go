@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 )
 
 // LiveRequest asks for a message to show while it is being written.
@@ -24,9 +23,8 @@ type Live struct {
 	engine  *Engine
 	request LiveRequest
 	id      string
-
-	mu sync.Mutex
-	// blocks counts those that are recorded, and blockErr is why the next one was not.
+	// blocks counts the calls to Block, and blockErr is why one was not recorded. The
+	// engine's lock guards both.
 	blocks   int
 	blockErr error
 }

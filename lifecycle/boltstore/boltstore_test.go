@@ -25,20 +25,33 @@ var _ = Describe("a store file", func() {
 		return store
 	}
 
-	// write makes a file with one unfinished intent, without the code under test.
-	write := func(format, intent string) {
+	// write makes a file of buckets, keys and values, without the code under test.
+	type buckets = map[string]map[string]string
+	write := func(content buckets) {
 		GinkgoHelper()
 		db, err := bbolt.Open(path, 0o600, nil)
 		Expect(err).NotTo(HaveOccurred())
 		defer db.Close()
 		Expect(db.Update(func(tx *bbolt.Tx) error {
-			for name, entry := range map[string][2]string{"meta": {"format", format}, "intents": {"i1", intent}, "unfinished": {"i1", ""}} {
+			for name, entries := range content {
 				bucket, err := tx.CreateBucket([]byte(name))
 				Expect(err).NotTo(HaveOccurred())
-				Expect(bucket.Put([]byte(entry[0]), []byte(entry[1]))).To(Succeed())
+				for key, value := range entries {
+					Expect(bucket.Put([]byte(key), []byte(value))).To(Succeed())
+				}
 			}
 			return nil
 		})).To(Succeed())
+	}
+	withIntent := func(format, intent string) buckets {
+		return buckets{"meta": {"format": format}, "intents": {"i1": intent}, "unfinished": {"i1": ""}}
+	}
+	// Files like these are on users' disks, so they are never regenerated.
+	golden := func(name string) string {
+		GinkgoHelper()
+		content, err := os.ReadFile(filepath.Join("testdata", name))
+		Expect(err).NotTo(HaveOccurred())
+		return string(content)
 	}
 
 	It("holds its intents when opened again", func() {
@@ -48,18 +61,51 @@ var _ = Describe("a store file", func() {
 		Expect(open().Unfinished()).To(ConsistOf(intent))
 	})
 
-	// Files like this one are on users' disks, so it is never regenerated.
-	It("loads every field of a format 1 intent", func() {
-		golden, err := os.ReadFile("testdata/intent-format-1.json")
-		Expect(err).NotTo(HaveOccurred())
-		write("1", string(golden))
+	DescribeTable("loads every field of an intent", func(format string) {
+		intent := golden("intent-format-" + format + ".json")
+		write(withIntent(format, intent))
 		intents, err := open().Unfinished()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(json.Marshal(intents)).To(MatchJSON("[" + string(golden) + "]"))
+		Expect(json.Marshal(intents)).To(MatchJSON("[" + intent + "]"))
+	},
+		Entry("in format 1", "1"), Entry("in format 2", "2"),
+	)
+
+	It("loads every field of a record in format 2", func() {
+		record := golden("record-format-2.json")
+		write(buckets{"meta": {"format": "2"}, "records": {"r1": record}, "open-records": {"r1": ""}})
+		records, err := open().OpenRecords()
+		Expect(err).NotTo(HaveOccurred())
+		Expect(json.Marshal(records)).To(MatchJSON("[" + record + "]"))
+	})
+
+	It("opens whole in format 1, takes records, and is from then on in format 2", func() {
+		content := withIntent("1", golden("intent-format-1.json"))
+		content["intents"]["i0"] = `{"id":"i0","status":"sent","receipt":{"platformMessageIds":["4"]}}`
+		write(content)
+		store := open()
+		engine, err := lifecycle.Open(lifecycle.Config{Store: store})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(engine.Parked()).To(ConsistOf(HaveField("ID", "i1")))
+		finished, _, err := store.Get("i0")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(finished.Receipt.PlatformMessageIDs).To(ConsistOf("4"))
+		record := lifecycle.Record{ID: "r1", Status: lifecycle.RecordOpen}
+		Expect(store.PutRecord(record)).To(Succeed())
+		Expect(store.Close()).To(Succeed())
+
+		db, err := bbolt.Open(path, 0o600, nil)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(db.View(func(tx *bbolt.Tx) error {
+			Expect(string(tx.Bucket([]byte("meta")).Get([]byte("format")))).To(Equal("2"))
+			return nil
+		})).To(Succeed())
+		Expect(db.Close()).To(Succeed())
+		Expect(open().OpenRecords()).To(ConsistOf(record))
 	})
 
 	It("is refused in a newer format, and left as it is", func() {
-		write("3", "{}")
+		write(withIntent("3", "{}"))
 		before, err := os.ReadFile(path)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(boltstore.Open(path)).Error().To(MatchError(ContainSubstring(`format "3"`)))
@@ -72,7 +118,7 @@ var _ = Describe("a store file", func() {
 	})
 
 	It("stops an engine from opening over an intent that cannot be read", func() {
-		write("1", "{")
+		write(withIntent("1", "{"))
 		Expect(lifecycle.Open(lifecycle.Config{Store: open()})).Error().To(MatchError(ContainSubstring("intent i1")))
 	})
 })
