@@ -22,7 +22,7 @@ type proof struct {
 var content = []string{"content.", "delivery.", "protocol.valid"}
 
 // methods holds the capabilities that a case shows only if it comes to call them.
-var methods = []*scenarios.Capability{scenarios.Reconcile, scenarios.Edit, scenarios.Delete}
+var methods = []*scenarios.Capability{scenarios.Reconcile, scenarios.Edit, scenarios.Delete, scenarios.NativeStream}
 
 var proofs = []proof{
 	{scenarios.Chunking, content, true},
@@ -34,15 +34,22 @@ var proofs = []proof{
 	{scenarios.Reply, []string{"routing.reply"}, false},
 	{scenarios.Quote, []string{"routing.reply"}, false},
 	{scenarios.Threads, []string{"routing.thread"}, false},
-	{scenarios.Edit, []string{"receipt.usable", "protocol.valid"}, false},
-	{scenarios.Delete, []string{"receipt.usable", "protocol.valid"}, false},
+	{scenarios.Edit, []string{"receipt.usable", "live.one-final", "protocol.valid"}, false},
+	{scenarios.Delete, []string{"receipt.usable", "live.no-orphan", "protocol.valid"}, false},
+	{scenarios.NativeStream, []string{"live.", "protocol.valid"}, false},
+	{scenarios.Progress, []string{"live."}, false},
+	{scenarios.Stale, []string{"live."}, false},
+	{scenarios.FreshOnNotFound, []string{"live."}, false},
 	{scenarios.Silent, []string{"routing.silent"}, false},
 	{scenarios.IdempotencyKey, []string{"idempotency.", "delivery.no-duplicate"}, false},
 	{scenarios.Reconcile, []string{"reconcile.", "protocol.valid"}, false},
 	{scenarios.RetryAfter, []string{"failure.retry-after"}, false},
 	{scenarios.Fallback, []string{"fallback."}, false},
 	{scenarios.Hooks, []string{"protocol.valid"}, false},
-	{scenarios.Origin, nil, false},
+	{scenarios.Direct, []string{"content.", "delivery.", "routing.", "receipt.", "protocol.valid"}, false},
+	{scenarios.Prepared, []string{"delivery.", "protocol.valid"}, false},
+	{scenarios.Origin, []string{"origin."}, false},
+	{scenarios.Receive, []string{"inbound.", "origin.self-echo"}, false},
 }
 
 func (s *survey) capabilities() (capabilities []reports.Capability) {

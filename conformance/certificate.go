@@ -19,10 +19,9 @@ func (s *survey) certificate(simplestFirst []*result) reports.Certificate {
 		Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
 		ConformVersion: Version, Seed: s.Seed, Partial: s.Focus != nil || s.replay,
 		Guarantee: reports.NotShown, Kinds: []reports.KindGuarantee{},
-		// No case has a second account read a tag, so none can be certified.
-		Origin:       "none",
-		Capabilities: s.capabilities(),
+		Capabilities: s.capabilities(), Gaps: s.gaps(),
 	}
+	certificate.Origin, certificate.Inbound = s.origin(certificate), s.inbound(certificate)
 	for _, kind := range []lifecycle.UnitKind{lifecycle.UnitText, lifecycle.UnitMedia, lifecycle.UnitVoice, lifecycle.UnitCard} {
 		if evidence := s.evidenceFor(kind, simplestFirst); evidence.sends > 0 {
 			guarantee, reason := s.guarantee(kind, evidence)
@@ -56,7 +55,8 @@ func (s *survey) evidenceFor(kind lifecycle.UnitKind, simplestFirst []*result) (
 			// A send that is parked only because the plan hid the adapter's keys, or let them
 			// run out, says nothing against them.
 			outOfKeys := r.Plan.WithoutKeys || slices.ContainsFunc(r.Plan.Crashes, func(c crashsim.Crash) bool { return c.Downtime > 0 })
-			if send.Parked && (!outOfKeys || !hasKeys) {
+			// Nor does one in a random plan, whose recovery may itself have been refused.
+			if send.Parked && (!outOfKeys || !hasKeys) && !r.Plan.Tentative {
 				e.parked++
 			}
 			for _, v := range r.Violations {

@@ -15,6 +15,8 @@ type hangs struct {
 	seen, confirmed bool
 	// faults holds those after which a call has hung.
 	faults []fake.Fault
+	// deaf says that the adapter took no events in a case with no trouble.
+	deaf bool
 }
 
 // stalled deals with a case that the watchdog gave up on.
@@ -23,6 +25,7 @@ func (s *survey) stalled(r *result) {
 	h.mu.Lock()
 	first := !h.seen
 	h.seen, h.confirmed = true, h.confirmed || r.confirmed()
+	h.deaf = h.deaf || r.neverHeard && r.confirmed()
 	confirmed := h.confirmed
 	for _, fault := range r.Plan.Faults {
 		if !slices.Contains(h.faults, fault.Fault) {
@@ -39,9 +42,16 @@ func (s *survey) stalled(r *result) {
 	}
 }
 
-// foreseen reports whether a plan has a fault that the adapter is known to hang on.
+func (h *hangs) known() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.confirmed
+}
+
+// foreseen reports whether a plan has a fault that the adapter is known to hang on, or needs
+// it to take events when it is known not to.
 func (h *hangs) foreseen(plan *crashsim.Plan) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.confirmed && slices.ContainsFunc(plan.Faults, func(f crashsim.Fault) bool { return slices.Contains(h.faults, f.Fault) })
+	return h.confirmed && h.deaf && plan.Listens || h.confirmed && slices.ContainsFunc(plan.Faults, func(f crashsim.Fault) bool { return slices.Contains(h.faults, f.Fault) })
 }

@@ -16,8 +16,10 @@ import (
 type observation struct {
 	rules.Verdict
 	alone, stalled bool
-	kills          []int64
-	held           time.Duration
+	// neverHeard says that the adapter went deaf without ever passing an event on.
+	neverHeard bool
+	kills      []int64
+	held       time.Duration
 	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
 	timeline  []reports.Event
@@ -25,9 +27,11 @@ type observation struct {
 }
 
 func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation {
-	o := observation{Verdict: verdict, alone: h.Alone, stalled: h.Ending == crashsim.Stalled, kills: h.Kills, exercised: exercised(h)}
+	o := observation{Verdict: verdict, alone: h.Alone, kills: h.Kills, exercised: exercised(h)}
+	o.stalled = h.Ending == crashsim.Stalled || h.Ending == crashsim.Deaf
+	o.neverHeard = h.Ending == crashsim.Deaf && len(h.Heard)+len(h.Kills) == 0
 	for _, fault := range h.Plan.Faults {
-		if fault.Kind == fake.Hang {
+		if fault.Kind == fake.Hang && fault.Wait > o.held {
 			o.held = fault.Wait
 		}
 	}
@@ -55,6 +59,8 @@ func exercised(h *crashsim.History) (used []*scenarios.Capability) {
 		use(scenarios.Reconcile, c.Op == crashsim.OpReconcile && c.Finding != lifecycle.Unresolved)
 		use(scenarios.Edit, c.Op == crashsim.OpEdit)
 		use(scenarios.Delete, c.Op == crashsim.OpDelete)
+		use(scenarios.NativeStream, c.Op == crashsim.OpBeginStream && c.Err == nil)
+		use(scenarios.Prepared, c.Op == crashsim.OpDeliver)
 		use(scenarios.Hooks, c.Op == crashsim.OpAfterCommit)
 		for _, r := range c.Requests {
 			use(scenarios.IdempotencyKey, r.Key != "" && c.Attempt > 1)

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/conform/conform/conformance/rules"
@@ -20,11 +21,10 @@ func (s *survey) report() *reports.Report {
 		Cases:         []reports.Case{},
 	}
 	slices.SortFunc(s.results, func(a, b *result) int { return scenarios.InOrder(a.Case, b.Case) })
-	kills := map[int64]bool{}
+	report.Summary.Passed, report.Stats.Crashes = s.unlisted.cases, s.unlisted.crashes
+	report.Stats.Cases, report.Stats.Schedules = s.unlisted.cases, s.unlisted.cases
 	for _, r := range s.results {
-		for _, kill := range r.kills {
-			kills[kill] = true
-		}
+		s.noteKills(r.kills)
 		c := r.describe()
 		if s.replay {
 			c.Timeline = r.timeline
@@ -32,7 +32,7 @@ func (s *survey) report() *reports.Report {
 		report.Cases = append(report.Cases, c)
 		r.count(c.Status, report)
 	}
-	report.Stats.Kills = len(kills)
+	report.Stats.Kills = len(s.kills)
 	switch summary := report.Summary; {
 	case summary.Failed > 0:
 		report.Verdict = reports.Broken
@@ -58,12 +58,12 @@ func unconfirmedLast(results []*result) []*result {
 }
 
 func (r *result) describe() reports.Case {
-	c := reports.Case{ID: r.Plan.ID, Status: reports.Passed, Violations: describeAll(r.Violations), Warnings: describeAll(r.Warnings)}
+	c := reports.Case{ID: r.Plan.ID, Status: reports.Passed, Violations: describeAll(r.Violations), Warnings: describeAll(r.Warnings), Plan: r.saved}
 	switch {
 	case r.Missing != nil:
 		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
 	case r.runs == 0:
-		c.Status, c.Reason = reports.Skipped, "the adapter hangs on this fault in another case"
+		c.Status, c.Reason = reports.Skipped, "the adapter hangs in the same way in another case"
 	case r.Inconclusive != "":
 		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
 	case len(r.Violations) > 0:
@@ -90,7 +90,9 @@ func (r *result) count(status reports.Status, report *reports.Report) {
 			stats.PassedOnlyAlone++
 		}
 	}
-	stats.Cases++
+	if stats.Cases++; r.Plan.Tentative {
+		stats.Schedules++
+	}
 	stats.Crashes += len(r.kills)
 	stats.HeldMs = max(stats.HeldMs, r.held.Milliseconds())
 }
@@ -162,7 +164,7 @@ func (s *survey) undecided(simplestFirst []*result) []reports.Finding {
 func (s *survey) finding(r *result, violation reports.Violation) reports.Finding {
 	finding := reports.Finding{Violation: violation, Case: r.Plan.ID, Count: 1}
 	if s.ReplayCommand != nil {
-		finding.Replay = s.ReplayCommand(r.Plan.ID)
+		finding.Replay = s.ReplayCommand(cmp.Or(r.saved, r.Plan.ID))
 	}
 	return finding
 }

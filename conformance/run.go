@@ -34,48 +34,49 @@ type Options struct {
 	Focus *regexp.Regexp
 	// Thorough takes the whole product of the catalogue's tables.
 	Thorough bool
+	// Schedules is how many random plans to add. Zero means DefaultSchedules or, with
+	// Thorough, ThoroughSchedules. Below zero means none.
+	Schedules int
 	// Isolate gives each case a process of its own.
 	Isolate bool
 	// Patience is how long the adapter may be silent. It defaults to
 	// crashsim.DefaultPatience.
 	Patience time.Duration
+	// Layers puts a gateway's own code around the engine.
+	Layers crashsim.Layers
 
 	// Progress is told of each case that ends. More cases are found as the run goes.
 	Progress func(done, found int)
-	// ReplayCommand gives the command that runs a case again, for the report.
+	// SavePlan is given the file of each random plan that failed and was shrunk. It returns
+	// where it has put that, or "".
+	SavePlan func(caseID string, file []byte) (path string)
+	// ReplayCommand gives the command that runs a case or a saved plan again, for the report.
 	ReplayCommand func(caseID string) string
 }
 
 // Run certifies a subject. A broken rule is in the report; an error means that
 // the run could not be made.
 func Run(ctx context.Context, subject crashsim.Subject, options Options) (*reports.Report, error) {
-	return run(ctx, subject, options, selection{
-		wants:   func(id string) bool { return options.Focus == nil || options.Focus.MatchString(id) },
-		follows: scenarios.Case.Leads,
-	})
+	return run(ctx, subject, options, focusedOn(options.Focus, options.schedules()))
 }
 
 // Replay runs one case in a process of its own. Its report has that case alone,
 // with its whole timeline.
 func Replay(ctx context.Context, subject crashsim.Subject, caseID string, options Options) (*reports.Report, error) {
 	options.Isolate = true
-	report, err := run(ctx, subject, options, selection{
-		wants:   func(id string) bool { return id == caseID },
-		follows: func(c scenarios.Case) bool { return c.LeadsTo(caseID) },
-		replay:  true,
-	})
+	report, err := run(ctx, subject, options, only(caseID))
 	if err == nil && len(report.Cases) == 0 {
 		return nil, fmt.Errorf("this adapter has no case %q: take an id from a report, and pass --thorough if that run did", caseID)
 	}
 	return report, err
 }
 
-// selection says which cases are reported, and which are run only because others
-// are made from their histories.
-type selection struct {
-	wants   func(id string) bool
-	follows func(scenarios.Case) bool
-	replay  bool
+// ReplayPlan is Replay for a plan that a run has saved.
+func ReplayPlan(ctx context.Context, subject crashsim.Subject, saved crashsim.SavedPlan, options Options) (*reports.Report, error) {
+	options.Isolate = true
+	selected := only(saved.Plan.ID)
+	selected.saved, selected.schedules = &saved, 0
+	return run(ctx, subject, options, selected)
 }
 
 func run(ctx context.Context, subject crashsim.Subject, options Options, selected selection) (*reports.Report, error) {
@@ -85,15 +86,15 @@ func run(ctx context.Context, subject crashsim.Subject, options Options, selecte
 			return nil, err
 		}
 	}
-	runner, err := crashsim.Start(ctx, subject, crashsim.Options{Dialect: options.dialect, Config: options.Config, Patience: options.Patience})
+	runner, err := crashsim.Start(ctx, subject, crashsim.Options{Dialect: options.dialect, Config: options.Config, Patience: options.Patience, Layers: options.Layers})
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
 
-	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}}
+	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}, kills: map[int64]bool{}}
 	catalogue := scenarios.Options{Adapter: runner.Adapter(), Profile: runner.Profile(), Seed: options.Seed, Thorough: options.Thorough}
-	if err := s.run(scenarios.Stories(catalogue)); err != nil {
+	if err := s.run(catalogue); err != nil {
 		return nil, err
 	}
 	report := s.report()

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -16,10 +17,12 @@ type survey struct {
 	selection
 	runner *crashsim.Runner
 
-	mu      sync.Mutex
-	results []*result
-	done    int
-	trials  []trial
+	mu       sync.Mutex
+	results  []*result
+	done     int
+	unlisted unlisted
+	kills    map[int64]bool
+	trials   []trial
 	// refuted holds the causes that showed in a shared process and not alone.
 	refuted map[cause]bool
 	// serial says that processes now take one case at a time.
@@ -36,11 +39,19 @@ type result struct {
 	mishap string
 	// withheld holds the cases made from a run that went wrong, until that is confirmed.
 	withheld []scenarios.Case
+	// saved is the path of its plan's file, if it has one.
+	saved string
 }
 
-func (s *survey) run(stories []scenarios.Case) error {
-	for cases := stories; len(cases) > 0; cases = s.release() {
-		s.submit(cases)
+func (s *survey) run(catalogue scenarios.Options) error {
+	cases, err := s.stories(catalogue)
+	if err != nil {
+		return err
+	}
+	for first := true; first || len(cases) > 0; first, cases = false, s.release() {
+		if s.submit(cases); first {
+			s.schedule(catalogue, s.selection.schedules)
+		}
 		if err := s.runner.Wait(); err != nil {
 			return err
 		}
@@ -50,22 +61,55 @@ func (s *survey) run(stories []scenarios.Case) error {
 			}
 		}
 	}
-	return nil
+	if s.replay {
+		return nil
+	}
+	return s.shrink()
+}
+
+func (s *survey) stories(catalogue scenarios.Options) ([]scenarios.Case, error) {
+	if s.saved == nil {
+		return scenarios.Stories(catalogue), nil
+	}
+	if s.saved.Platform != catalogue.Profile.Name {
+		return nil, fmt.Errorf("the plan is for %q, and the adapter for %s", s.saved.Platform, catalogue.Profile.Name)
+	}
+	if err := s.saved.Plan.Check(catalogue.Profile); err != nil {
+		return nil, fmt.Errorf("the plan cannot be run: %w", err)
+	}
+	return []scenarios.Case{scenarios.Saved(s.saved.Plan, catalogue)}, nil
+}
+
+func (s *survey) list(r *result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.results = append(s.results, r)
+}
+
+// progress runs with the survey locked.
+func (s *survey) progress() {
+	if s.Progress != nil {
+		s.Progress(s.done+s.unlisted.cases, len(s.results)+s.unlisted.cases)
+	}
+}
+
+func (s *survey) noteKills(kills []int64) {
+	for _, kill := range kills {
+		s.kills[kill] = true
+	}
 }
 
 func (s *survey) submit(cases []scenarios.Case) {
 	for _, c := range cases {
 		if s.wants(c.Plan.ID) {
 			r := &result{Case: c}
-			s.mu.Lock()
-			s.results = append(s.results, r)
-			if c.Missing != nil {
-				s.done++
-			}
-			s.mu.Unlock()
-			if c.Missing == nil && !s.hangs.foreseen(c.Plan) {
+			if s.list(r); c.Missing == nil && !s.hangs.foreseen(c.Plan) {
 				s.start(r, c.Plan.Alone || s.Isolate)
+				continue
 			}
+			s.mu.Lock()
+			s.done++
+			s.mu.Unlock()
 		} else if c.Missing == nil && s.follows(c) {
 			// A replay must find the points that its own, fresh process will pass.
 			s.runner.Submit(planFor(c, s.replay), func(h *crashsim.History) { s.submit(c.Next(h, len(s.judge(h).Violations) == 0)) })
@@ -101,9 +145,7 @@ func (s *survey) take(r *result, h *crashsim.History) {
 	if len(seen.Violations) > 0 {
 		r.mishap = seen.Violations[0].Rule.ID + ": " + seen.Violations[0].Message
 	}
-	if s.Progress != nil {
-		s.Progress(s.done, len(s.results))
-	}
+	s.progress()
 	s.mu.Unlock()
 
 	if seen.stalled {
@@ -112,13 +154,15 @@ func (s *survey) take(r *result, h *crashsim.History) {
 	s.submit(next)
 }
 
-// judge speaks of a crowd by the first of its histories that went wrong.
+// judge speaks of a crowd by the first of its histories that broke a rule, or else by one
+// that shows something.
 func (s *survey) judge(h *crashsim.History) observation {
 	terms := rules.Terms{Bridged: s.Bridged}
 	verdict := rules.Judge(h, terms)
 	for _, other := range h.Crowd {
-		if len(verdict.Violations) == 0 {
-			h, verdict = other, rules.Judge(other, terms)
+		// A copy's fault may not fire, since an adapter may keep an upload for all of its accounts.
+		if copied := rules.Judge(other, terms); len(verdict.Violations) == 0 && (len(copied.Violations) > 0 || verdict.Inconclusive != "") {
+			h, verdict = other, copied
 		}
 	}
 	return observe(h, verdict, s.replay)

@@ -17,12 +17,14 @@ import (
 // screenful is the most events in the timeline of a failure.
 const screenful = 12
 
+var routineOps = []crashsim.Op{crashsim.OpOpen, crashsim.OpClose, crashsim.OpRender, crashsim.OpAfterSendSuccess, crashsim.OpAfterCommit}
+
 // timeline tells a history in order. Unless it is to be whole, it keeps to the
 // evidence and what stands nearest to that.
 func timeline(h *crashsim.History, evidence []int, whole bool) (events []reports.Event) {
-	notes := slices.Clone(h.Notes)
+	notes := append(slices.Clone(h.Notes), inboundNotes(h)...)
 	for _, c := range h.Calls {
-		routine := c.Op != crashsim.OpSend && c.Op != crashsim.OpReconcile && c.Op != crashsim.OpEdit && c.Op != crashsim.OpDelete
+		routine := slices.Contains(routineOps, c.Op)
 		notes = append(notes, crashsim.Note{Moment: c.Start, Actor: "engine", Text: "calls " + describeCall(c), Routine: routine})
 		if !c.Cut {
 			notes = append(notes, crashsim.Note{Moment: c.End, Actor: "adapter", Text: describeAnswer(c), Routine: routine})
@@ -33,7 +35,7 @@ func timeline(h *crashsim.History, evidence []int, whole bool) (events []reports
 		ids[message.Serial] = message.ID
 	}
 	for _, r := range h.Ledger.Requests {
-		notes = append(notes, crashsim.Note{Moment: r.Moment, Actor: "platform", Text: describeRequest(r, ids), Routine: r.Effect == fake.Other})
+		notes = append(notes, crashsim.Note{Moment: r.Moment, Actor: "platform", Text: describeRequest(r, ids), Routine: r.Effect == fake.Other || r.Effect == fake.Receive})
 	}
 	slices.SortFunc(notes, func(a, b crashsim.Note) int { return a.Seq - b.Seq })
 	if !whole {
@@ -76,10 +78,15 @@ func describeCall(c *crashsim.Call) string {
 	text := string(c.Op)
 	switch c.Op {
 	case crashsim.OpSend, crashsim.OpReconcile:
-		text += fmt.Sprintf(" for i%d, unit %d, attempt %d", c.Step+1, c.Unit, c.Attempt)
+		if c.Preview == 0 {
+			text += fmt.Sprintf(" for i%d, unit %d, attempt %d", c.Step+1, c.Unit, c.Attempt)
+		}
 	case crashsim.OpEdit, crashsim.OpDelete:
 		text += " for " + shortID(c.Part.PlatformMessageID)
 	default:
+	}
+	if c.Preview > 0 {
+		text += ", for the preview"
 	}
 	if c.Fallback {
 		text += ", as a fallback"

@@ -38,7 +38,11 @@ func (x *execution) adapterHoldsBack() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	last := x.history.Calls[len(x.history.Calls)-1]
+	if last.Op == OpBeginStream {
+		// It may refuse without asking, where the platform allows no stream.
+		return false
+	}
 	limited := slices.ContainsFunc(x.plan.Faults, func(f Fault) bool { return f.Kind == fake.Throttle })
 	failed := last.Err != nil || limited && last.Finding == lifecycle.Unresolved
-	return failed && x.current.requests == 0 && !x.current.troubled && len(x.faults) < len(x.plan.Faults)
+	return failed && x.current.requests == 0 && !x.current.troubled && len(x.fired.Faults) > 0
 }

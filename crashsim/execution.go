@@ -26,19 +26,18 @@ func (h halt) Error() string { return h.reason }
 // execution is one run of a plan. It lives one life at a time, each on the
 // process that its worker gives it.
 type execution struct {
-	job   job
-	plan  *Plan
-	stage *stage
-	store *memstore.Store
-	// step is the step under way. It is kept across a crash, as a gateway's
-	// caller would ask again.
-	step int
+	job      job
+	plan     *Plan
+	stage    *stage
+	store    *memstore.Store
+	layers   Layers
+	patience time.Duration
+	// step is the first of the steps under way. It is kept across a crash, as a gateway's
+	// caller would ask again. acting is the one that was last begun.
+	step, acting int
 
-	process  *process
-	life     context.Context
-	adapters []lifecycle.Adapter
-	// holding says that the life ended with a call still open in the process.
-	holding bool
+	life context.Context
+	lifetime
 	// since holds the real time of each key's first attempt.
 	since     map[string]lifecycle.Millis
 	realSleep time.Duration
@@ -51,29 +50,46 @@ type execution struct {
 	tracker
 }
 
+// lifetime is what a crash ends.
+type lifetime struct {
+	process  *process
+	engine   *lifecycle.Engine
+	adapters []lifecycle.Adapter
+	lives    map[int]*lifecycle.Live
+	mailbox  *mailbox
+	// unanswered holds the inbound calls that wait, and handling says that the handler runs.
+	unanswered []*letter
+	handling   bool
+	// holding says that the life ended with a call still open in the process, and
+	// stillListens with an account that could not be closed.
+	holding, stillListens bool
+}
+
 func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 	stage, err := newStage(server, j.plan, r)
 	x := &execution{
-		job: j, plan: j.plan, stage: stage, store: memstore.New(),
+		job: j, plan: j.plan, stage: stage, store: memstore.New(), layers: r.options.Layers, patience: r.patience(),
 		since:   map[string]lifecycle.Millis{},
 		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
 		tracker: newTracker(j.plan),
 	}
 	for _, bot := range stage.bots {
 		x.history.Secrets = append(x.history.Secrets, bot.Secret)
+		x.history.Bots = append(x.history.Bots, bot.UserID)
 	}
 	stage.world.Intercept(x.intercept)
+	stage.world.InterceptHandovers(x.interceptHandover)
 	return x, err
 }
 
 // enter begins a life. The worker may interrupt it from then on.
 func (x *execution) enter(ctx context.Context, p *process) {
-	x.process, x.holding, x.adapters = p, false, nil
+	x.lifetime = lifetime{process: p, lives: map[int]*lifecycle.Live{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
 	p.host(x)
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.life, x.endLife = context.WithCancelCause(ctx)
-	x.progressAt = time.Now()
+	x.progressAt, x.disturbed = time.Now(), false
 }
 
 // interrupt ends the current life, unless it has ended.
@@ -85,7 +101,7 @@ func (x *execution) interrupt(cause error) {
 
 // live runs the plan until it is done, which gives nil, or the life is ended.
 func (x *execution) live() error {
-	defer x.interrupt(nil)
+	defer x.interrupt(errCaseOver)
 	err := x.perform()
 	if err == nil {
 		err = x.closeAccounts()
@@ -93,9 +109,12 @@ func (x *execution) live() error {
 	if err == nil {
 		return nil
 	}
+	// A poll or a socket is as good as an open call, and to close its account would be a warning.
+	x.holding = x.holding || x.plan.Listens
 	if cause := context.Cause(x.life); cause != nil {
 		err = cause
 	}
+	x.interrupt(err)
 	x.stage.world.Freeze()
 	if errors.Is(err, errCrashed) && !x.holding && !x.history.Alone && x.history.Adapter.MaxAccounts > 0 {
 		x.makeRoom()
@@ -130,17 +149,31 @@ func (x *execution) recover(kill int64) {
 	} else {
 		x.note("harness", "kills the process ("+crash.String()+")")
 	}
+	x.meanwhile(crash)
+	x.stage.world.Skip(crash.Downtime)
+	x.note("engine", "restarts")
+}
+
+// meanwhile has the human write while the gateway is down.
+func (x *execution) meanwhile(crash Crash) {
+	if crash.Chatter == 0 && !crash.Parrot || x.history.Steps[crash.At.Step].Message.Target.ID == "" {
+		return
+	}
+	message := x.history.Steps[crash.At.Step].Message
 	if crash.Chatter > 0 {
-		x.stage.chatter(x.history.Steps[x.step].Message.Target, crash.Chatter)
 		x.note("human", fmt.Sprintf("writes %d more messages", crash.Chatter))
 	}
-	if crash.Parrot {
-		message := x.history.Steps[x.step].Message
+	for range crash.Chatter {
+		if x.plan.Listens {
+			x.remark(message.Target, "And another thing.")
+		} else {
+			x.stage.chatter(message.Target, 1)
+		}
+	}
+	if crash.Parrot && len(message.Payloads) > 0 {
 		x.stage.world.Say(fake.Message{Chat: message.Target.ID, Thread: message.ThreadID(), Text: message.Payloads[0].Text})
 		x.note("human", "writes the same text")
 	}
-	x.stage.world.Skip(crash.Downtime)
-	x.note("engine", "restarts")
 }
 
 // finish closes the history. Cause is what ended the last life.
@@ -154,10 +187,16 @@ func (x *execution) finish(cause error) *History {
 		}
 	}
 	x.stage.world.Freeze()
-	x.stage.close()
+	if x.process == nil || !x.plan.Listens || !x.stillListens && !x.holding || !x.process.keepUntilKill(x.stage) {
+		x.stage.close()
+	}
 	h.Ledger = x.stage.world.Ledger()
 	h.assignRequests()
-	h.Unfired = x.unfired()
+	if h.Unfired = x.unfired(); x.plan.Tentative {
+		pinned := *x.plan
+		pinned.Faults, pinned.Crashes = x.fired.Faults, x.fired.Crashes
+		h.Plan, h.Unfired = &pinned, nil
+	}
 	if stopped, ok := errors.AsType[halt](cause); ok {
 		h.Ending, h.Reason = stopped.ending, stopped.reason
 	} else if cause != nil {

@@ -1,6 +1,7 @@
 package crashsim
 
 import (
+	"encoding/json"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -23,6 +24,15 @@ type History struct {
 	Steps  []StepRecord
 	Calls  []*Call
 	Ledger fake.Ledger
+	// Said holds what the accounts were to be told of, Heard what the adapter passed on, and
+	// Dispatches what of that reached the handler.
+	Said       []*Said
+	Heard      []*Heard
+	Dispatches []Dispatch
+	// NeverAcknowledged says that the run gave up waiting for an acknowledgement.
+	NeverAcknowledged bool
+	// Bots holds the platform's id for each account.
+	Bots []string
 	// Notes holds what the engine and the harness did, in words.
 	Notes []Note
 	// Passed lists the points that the run came to, in order.
@@ -56,6 +66,8 @@ const (
 	Settled Ending = iota
 	// Stalled means that the watchdog gave up on a call.
 	Stalled
+	// Deaf means that the watchdog gave up on the adapter's taking events.
+	Deaf
 	// Died means that the adapter exited by itself.
 	Died
 	// Endless means that calls or requests went on past any sensible number.
@@ -71,8 +83,52 @@ type StepRecord struct {
 	Message lifecycle.Message
 	// Bot is the platform's id for the step's account.
 	Bot string
-	// Intent is the last state stored, for a Send step.
+	// Intent is the last state stored, for a step that sends.
 	Intent lifecycle.Intent
+
+	// These are about what happens only once, however often the step is done. askedAs is
+	// the id under which its question first reached the handler.
+	spoken, paused bool
+	askedAs        string
+}
+
+// Said is a message that the platform was to tell every account of.
+type Said struct {
+	fake.Message
+	Moment   fake.Moment
+	ChatKind fake.ChatKind
+	// Step is -1 for a message that is no step's own.
+	Step int
+	// TagOf is the serial of the message whose hidden data it was given.
+	TagOf int
+	// Forged says that it is in no chat. Its ID is empty if there was no webhook to forge for.
+	Forged bool
+
+	// accepted says, for each account, that the engine has taken it. givenUp says that no one
+	// waits for that.
+	accepted                          []bool
+	givenUp, acknowledged, followedUp bool
+	notBefore                         time.Time
+}
+
+// Heard is one inbound call.
+type Heard struct {
+	lifecycle.Event
+	Account int
+	// Said is nil for an echo, and for whatever else no step accounts for.
+	Said   *Said
+	Policy lifecycle.AckKind
+	// Answered is zero if the answer never went out.
+	Start, Answered fake.Moment
+	Outcome         lifecycle.Outcome
+	Drop            lifecycle.Drop
+	Err             error
+}
+
+// Dispatch is one run of the handler.
+type Dispatch struct {
+	fake.Moment
+	Heard *Heard
 }
 
 // Call is one call to the adapter.
@@ -87,10 +143,13 @@ type Call struct {
 	// asked to edit or delete.
 	Landed []lifecycle.Part
 	Part   lifecycle.Part
+	// Stage is that of its live message, if it is for one.
+	Stage lifecycle.LiveStage
 
 	// Parts is what it reported, beside an error too.
 	Parts   []lifecycle.Part
 	Units   int
+	State   json.RawMessage
 	Finding lifecycle.FindingStatus
 	Err     error
 
@@ -114,16 +173,22 @@ type Passage struct {
 	At time.Time
 }
 
-// assignRequests gives each call the requests that arrived while it was open.
+// assignRequests gives each request to the innermost call that was open when it arrived. A
+// poll is no call's doing.
 func (h *History) assignRequests() {
+	var open []*Call
 	calls := h.Calls
 	for i := range h.Ledger.Requests {
 		request := &h.Ledger.Requests[i]
-		for len(calls) > 0 && calls[0].End.Seq < request.Seq {
-			calls = calls[1:]
+		for ; len(calls) > 0 && calls[0].Start.Seq < request.Seq; calls = calls[1:] {
+			open = append(open, calls[0])
 		}
-		if len(calls) > 0 && calls[0].Start.Seq < request.Seq {
-			calls[0].Requests = append(calls[0].Requests, request)
+		for len(open) > 0 && open[len(open)-1].End.Seq < request.Seq {
+			open = open[:len(open)-1]
+		}
+		if len(open) > 0 && request.Effect != fake.Receive {
+			c := open[len(open)-1]
+			c.Requests = append(c.Requests, request)
 		}
 	}
 }

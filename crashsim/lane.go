@@ -58,7 +58,7 @@ func (l *lane) put(j job) {
 func (l *lane) take(busy int) (job, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.jobs) == 0 || busy > 0 && l.jobs[0].plan.accounts() > l.accounts-busy {
+	if len(l.jobs) == 0 || busy > 0 && l.jobs[0].plan.Accounts() > l.accounts-busy {
 		return job{}, false
 	}
 	j := l.jobs[0]

@@ -45,6 +45,9 @@ type process struct {
 	log []string
 	// guests holds the cases that have an account open, by secret.
 	guests map[string]*execution
+	// kept holds the stages of finished cases that it may still poll.
+	kept   []*stage
+	killed bool
 }
 
 func startProcess(ctx context.Context, subject Subject, patience time.Duration) (*process, error) {
@@ -63,7 +66,25 @@ func startProcess(ctx context.Context, subject Subject, patience time.Duration) 
 func (p *process) kill() error {
 	err := p.Kill()
 	p.cancel()
+	p.mu.Lock()
+	kept := p.kept
+	p.kept, p.killed = nil, true
+	p.mu.Unlock()
+	for _, s := range kept {
+		s.close()
+	}
 	return err
+}
+
+// keepUntilKill closes a stage only when the process is gone, unless it is. A client whose
+// token stopped working might exit, and take other cases with it.
+func (p *process) keepUntilKill(s *stage) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.killed {
+		p.kept = append(p.kept, s)
+	}
+	return !p.killed
 }
 
 // awaitCalls gives the calls of a killed in-process adapter a moment to notice.

@@ -32,6 +32,7 @@ type Options struct {
 	Config json.RawMessage
 	// Patience defaults to DefaultPatience.
 	Patience time.Duration
+	Layers   Layers
 	// Dir is where the runner makes its folder. It defaults to the system's.
 	Dir string
 }

@@ -12,8 +12,12 @@ import (
 	"github.com/conform/conform/lifecycle"
 )
 
+// NoticeCode is the code in the origin of every notice that a plan sends.
+const NoticeCode = "agent_failed_before_reply"
+
 const (
-	question = "Could you tell me where my order is, please?"
+	// Question is what the human asks. A quote is of part of it.
+	Question = "Could you tell me where my order is, please?"
 	quoted   = "where my order is"
 )
 
@@ -27,6 +31,8 @@ type stage struct {
 	world    *fake.World
 	bots     []*fake.Account
 	accounts []lifecycle.Account
+	// stranger is a bot that the adapter does not run. It is nil unless the plan has it speak.
+	stranger *fake.Account
 	chats    map[fake.ChatKind]string
 	thread   string
 }
@@ -43,17 +49,37 @@ func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 			return s, err
 		}
 	}
-	for i := range plan.accounts() {
+	for range plan.Accounts() {
+		s.bots = append(s.bots, s.world.AddAccount())
+	}
+	if plan.Listens {
+		s.setForListening(plan)
+	}
+	for i, bot := range s.bots {
 		id := s.name + "a" + strconv.Itoa(i+1)
 		stateDir := filepath.Join(r.options.Dir, id)
 		if err := os.Mkdir(stateDir, 0o700); err != nil {
 			return s, err
 		}
-		bot := s.world.AddAccount()
-		s.bots = append(s.bots, bot)
-		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Config: r.options.Config})
+		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Receive: plan.Listens, Config: r.options.Config})
 	}
 	return s, nil
+}
+
+// setForListening makes all the chats and bots before an adapter can ask which there are.
+func (s *stage) setForListening(plan *Plan) {
+	s.target(Route{Chat: fake.Direct})
+	for _, step := range plan.Steps {
+		if step.Do != Restart {
+			s.target(step.Route)
+		}
+		if step.Do == Hear && step.Says.FromBot && s.stranger == nil {
+			s.stranger = s.world.AddAccount()
+		}
+	}
+	for _, bot := range s.bots {
+		bot.HearBots()
+	}
 }
 
 func (s *stage) close() {
@@ -76,7 +102,13 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 		Timestamp: lifecycle.MillisOf(time.Now()),
 	}
 	s.chatter(message.Target, step.Backlog)
-	message.Relation = s.relation(step.Route, message.Target)
+	if step.Do != Hear && step.Do != Block {
+		message.Relation = s.relation(step.Route, message.Target)
+	}
+	if step.Live != nil {
+		// A native stream may have to name whom it is for.
+		message.Sender = &lifecycle.Sender{ID: s.bots[0].Human()}
+	}
 	for _, payload := range step.Payloads {
 		attachments, err := s.attachments(payload.Files)
 		if err != nil {
@@ -86,7 +118,7 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 			Text: payload.Text, Format: payload.Format, Attachments: attachments, Card: payload.Card,
 		})
 		if payload.Notice {
-			message.Origin = lifecycle.GatewayFailure("agent_failed_before_reply")
+			message.Origin = lifecycle.GatewayFailure(NoticeCode)
 		}
 	}
 	return message, nil
@@ -111,17 +143,22 @@ func (s *stage) target(route Route) lifecycle.Target {
 	return lifecycle.Target{Kind: lifecycle.TargetThread, ID: chat, ParentID: chat, ThreadID: s.thread}
 }
 
+func (s *stage) kindOf(chat string) fake.ChatKind {
+	for kind, id := range s.chats {
+		if id == chat {
+			return kind
+		}
+	}
+	return ""
+}
+
 func (s *stage) relation(route Route, target lifecycle.Target) *lifecycle.Relation {
 	switch {
 	case route.Reply != NoReply:
-		asked := s.world.Say(fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: question, Deleted: route.Reply == ReplyToDeleted})
+		asked := s.world.Say(fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: Question, Deleted: route.Reply == ReplyToDeleted})
 		// Answering whatever came last must not pass for answering the question.
 		s.chatter(target, 1)
-		relation := &lifecycle.Relation{Kind: lifecycle.RelationReply, InboundMessageID: asked, ReplyToID: asked, ThreadID: target.ThreadID}
-		if route.Reply == QuoteReply {
-			relation.Quote = quoted
-		}
-		return relation
+		return answering(asked, target, route.Reply)
 	case route.Relation == lifecycle.RelationFollowup:
 		return &lifecycle.Relation{Kind: route.Relation, SessionKey: s.name}
 	case route.Relation != "":
@@ -129,6 +166,17 @@ func (s *stage) relation(route Route, target lifecycle.Target) *lifecycle.Relati
 	default:
 		return nil
 	}
+}
+
+func answering(asked string, target lifecycle.Target, reply Reply) *lifecycle.Relation {
+	relation := &lifecycle.Relation{Kind: lifecycle.RelationReply, InboundMessageID: asked, ThreadID: target.ThreadID}
+	if reply != NoReply {
+		relation.ReplyToID = asked
+	}
+	if reply == QuoteReply {
+		relation.Quote = quoted
+	}
+	return relation
 }
 
 func (s *stage) chatter(target lifecycle.Target, count int) {

@@ -7,92 +7,117 @@ import (
 
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/lifecycle/turn"
 )
 
 // perform starts an engine on the store, and goes on from the current step.
 func (x *execution) perform() error {
-	engine, err := lifecycle.Open(lifecycle.Config{Store: tappedStore{x.store, x}, Clock: skippingClock{x}})
-	if err != nil {
+	if err := x.startEngine(); err != nil {
 		return err
 	}
-	if err := x.openAccounts(engine); err != nil {
+	if err := x.openAccounts(); err != nil {
 		return err
 	}
-	for ; x.step < len(x.plan.Steps); x.step++ {
-		step := x.plan.Steps[x.step]
-		if err := x.begin(step); err != nil {
+	for x.step < len(x.plan.Steps) {
+		end := x.plan.GroupEnd(x.step)
+		if err := x.begin(end); err != nil {
 			return err
 		}
-		switch step.Do {
-		case Send:
-			err = x.send(engine)
-		case Restart:
-			x.step++
-			return errCrashed
-		case EditParts:
-			err = x.editParts(step)
-		case DeleteParts:
-			err = x.deleteParts(step)
+		for i := x.step; i < end; i++ {
+			if err := x.act(i); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+		if err := x.settle(x.plan.Steps[x.step:end]); err != nil {
 			return err
+		}
+		x.step = end
+	}
+	if x.plan.Listens {
+		return x.hearLast()
+	}
+	return x.engine.Drain(x.life)
+}
+
+// begin builds the messages of the steps before end, unless an earlier life did.
+func (x *execution) begin(end int) error {
+	first := len(x.history.Steps)
+	for i := first; i < end; i++ {
+		step := x.plan.Steps[i]
+		record := StepRecord{Bot: x.stage.bots[step.Account].UserID}
+		if step.Do != Restart {
+			var err error
+			if record.Message, err = x.stage.message(i, step, x.history.Profile.Name); err != nil {
+				return err
+			}
+		}
+		x.history.Steps = append(x.history.Steps, record)
+	}
+	for i := first; i < end; i++ {
+		if step, block := x.plan.Steps[i], &x.history.Steps[i].Message; step.Do == Block {
+			block.Relation = x.history.Steps[step.Of].Message.Relation
 		}
 	}
 	return nil
 }
 
-func (x *execution) openAccounts(engine *lifecycle.Engine) error {
-	capabilities := x.history.Adapter.Capabilities
-	if x.plan.WithoutKeys {
-		capabilities.Delivery.IdempotencyKey = false
-	}
-	for _, account := range x.stage.accounts {
-		process := x.process
-		adapter, err := call(x, &Call{Point: Point{Op: OpOpen}}, func(ctx context.Context) (lifecycle.Adapter, error) {
-			return process.Open(ctx, account)
-		})
-		if err != nil {
-			return halt{CannotOpen, "open failed: " + err.Error()}
+// act does a step. A later life does it again, as a gateway's caller would.
+func (x *execution) act(i int) error {
+	x.acting = i
+	switch step, record := x.plan.Steps[i], &x.history.Steps[i]; {
+	case step.Do == Restart:
+		x.step = i + 1
+		return errCrashed
+	case step.Do == EditParts:
+		return x.editParts(i)
+	case step.Do == DeleteParts:
+		return x.deleteParts(i)
+	case step.Do == Hear:
+		return x.speak(i)
+	case step.Do == Block:
+		return x.sendBlock(i)
+	case step.Do == Deliver:
+		return x.deliver(i)
+	case step.Live != nil:
+		return x.write(i, lifecycle.Request{Message: record.Message})
+	default:
+		intent, err := x.engine.Submit(lifecycle.Request{Message: record.Message})
+		if err == nil {
+			record.Intent = intent
 		}
-		x.adapters = append(x.adapters, adapter)
-		engine.Attach(account.ID, tappedAdapter{adapter: adapter, x: x}, capabilities)
+		return err
+	}
+}
+
+func (x *execution) settle(group []Step) error {
+	if !slices.ContainsFunc(group, func(s Step) bool { return s.Do == Hear }) {
+		return x.engine.Drain(x.life)
+	}
+	if err := x.hearOut(); err != nil || !x.followUp() {
+		return err
+	}
+	return x.hearOut()
+}
+
+// deliver sends by the direct path, and words the result as an intent would hold it.
+func (x *execution) deliver(i int) error {
+	record := &x.history.Steps[i]
+	channel := turn.Channel{Adapter: x.tapped(x.plan.Steps[i].Account), Capabilities: x.history.Adapter.Capabilities}
+	parts, err := channel.Deliver(x.life, lifecycle.Request{Message: record.Message})
+	if x.life.Err() != nil {
+		return context.Cause(x.life)
+	}
+	intent := &record.Intent
+	intent.Status, intent.Parts, intent.Landed = lifecycle.StatusSent, parts, nil
+	if err != nil {
+		intent.Status, intent.Failure = lifecycle.StatusFailed, lifecycle.FailureOf(err)
 	}
 	return nil
 }
 
-func (x *execution) closeAccounts() error {
-	for _, adapter := range x.adapters {
-		// Close is optional, and how it fails says nothing about delivery.
-		_ = tappedAdapter{adapter: adapter, x: x}.Close(x.life)
-	}
-	return context.Cause(x.life)
-}
-
-// begin builds a step's message, unless an earlier life did.
-func (x *execution) begin(step Step) (err error) {
-	if len(x.history.Steps) > x.step {
-		return nil
-	}
-	record := StepRecord{Bot: x.stage.bots[step.Account].UserID}
-	if step.Do != Restart {
-		record.Message, err = x.stage.message(x.step, step, x.history.Profile.Name)
-	}
-	x.history.Steps = append(x.history.Steps, record)
-	return err
-}
-
-func (x *execution) send(engine *lifecycle.Engine) error {
-	record := &x.history.Steps[x.step]
-	intent, err := engine.Submit(lifecycle.Request{Message: record.Message})
-	if err != nil {
-		return err
-	}
-	record.Intent = intent
-	return engine.Drain(x.life)
-}
-
-func (x *execution) editParts(step Step) error {
-	adapter, message := tappedAdapter{adapter: x.adapters[step.Account], x: x}, x.history.Steps[x.step].Message
+func (x *execution) editParts(i int) error {
+	step := x.plan.Steps[i]
+	adapter, message := x.tapped(step.Account), x.history.Steps[i].Message
 	batch, err := lifecycle.Render(x.life, adapter, lifecycle.RenderRequest{Message: message})
 	if err != nil || len(batch.Units) == 0 {
 		return context.Cause(x.life)
@@ -105,8 +130,9 @@ func (x *execution) editParts(step Step) error {
 	return context.Cause(x.life)
 }
 
-func (x *execution) deleteParts(step Step) error {
-	adapter, message := tappedAdapter{adapter: x.adapters[step.Account], x: x}, x.history.Steps[x.step].Message
+func (x *execution) deleteParts(i int) error {
+	step := x.plan.Steps[i]
+	adapter, message := x.tapped(step.Account), x.history.Steps[i].Message
 	for _, part := range x.storedParts(step.Of, func(can fake.Abilities) bool { return can.Deletable }) {
 		_ = adapter.Delete(x.life, lifecycle.DeleteRequest{Target: message.Target, Part: part, IdempotencyKey: partKey(message, part)})
 	}

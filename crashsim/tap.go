@@ -2,7 +2,8 @@ package crashsim
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/conform/conform/lifecycle"
@@ -12,80 +13,12 @@ import (
 // not pass the engine's context on: a crash must not reach the adapter as a
 // cancellation.
 type tappedAdapter struct {
-	lifecycle.Unsupported
 	adapter lifecycle.Adapter
 	x       *execution
 }
 
-// call makes one adapter call, and waits for its answer or the end of the life.
-func call[Result any](x *execution, c *Call, do func(context.Context) (Result, error)) (result Result, err error) {
-	c.Step = x.step
-	if c.Point, err = x.arrive(c.Point); err != nil {
-		return result, err
-	}
-	defer x.refuseDuring(c.Point)()
-	c.Start = x.stage.world.Mark()
-	x.opened(c)
-
-	type answer struct {
-		result Result
-		err    error
-	}
-	answered, process := make(chan answer, 1), x.process
-	process.calls.Go(func() {
-		defer func() {
-			if panicked := recover(); panicked != nil {
-				x.interrupt(halt{Died, fmt.Sprint("the adapter panicked: ", panicked)})
-			}
-		}()
-		result, err := do(process.ctx)
-		answered <- answer{result, err}
-	})
-	select {
-	case got := <-answered:
-		result, c.Err = got.result, got.err
-		c.Cut = x.diedInCall()
-	case <-x.life.Done():
-		c.Cut = true
-	}
-	c.End = x.stage.world.Mark()
-	x.closed(c)
-
-	x.holding = c.Cut
-	c.describe(result)
-	if err := x.leave(c.Point); err != nil {
-		c.Lost = true
-		return result, err
-	}
-	return result, c.Err
-}
-
-// diedInCall tells an answer from the error that a dead process gives. The
-// worker then ends the life, with the reason.
-func (x *execution) diedInCall() bool {
-	select {
-	case <-x.process.Done():
-		<-x.life.Done()
-		return true
-	default:
-		return false
-	}
-}
-
-func (c *Call) describe(result any) {
-	switch r := result.(type) {
-	case lifecycle.Batch:
-		c.Units = len(r.Units)
-	case []lifecycle.Part:
-		c.Parts = r
-	case lifecycle.Finding:
-		c.Finding, c.Parts = r.Status, r.Parts
-	}
-	if c.Cut {
-		c.Err = nil
-	} else if c.Err != nil {
-		c.Finding, c.Parts = "", lifecycle.FailureOf(c.Err).Parts
-	}
+func tap[Request, Result any](t tappedAdapter, c *Call, method func(context.Context, Request) (Result, error), request Request) (Result, error) {
+	return call(t.x, c, func(ctx context.Context) (Result, error) { return method(ctx, request) })
 }
 
 func (t tappedAdapter) run(c *Call, do func(context.Context) error) error {
@@ -93,28 +26,36 @@ func (t tappedAdapter) run(c *Call, do func(context.Context) error) error {
 	return err
 }
 
+// forStep is a call for the work that a step's intent is at.
+func (t tappedAdapter) forStep(op Op, step int) *Call {
+	intent := t.x.history.Steps[step].Intent
+	return &Call{Point: Point{Op: op, Place: placeOf(step, intent), Attempt: intent.Attempt}, Stage: intent.Live.Stage}
+}
+
 func (t tappedAdapter) attempt(op Op, request lifecycle.SendRequest) *Call {
-	place := Place{Fallback: t.x.history.Steps[t.x.step].Intent.Fallback, Unit: request.Unit.Index}
-	return &Call{Point: Point{Op: op, Place: place, Attempt: request.Attempt}, Landed: request.Landed}
+	c := t.forStep(op, t.x.stepOf(request.Message))
+	if c.Attempt, c.Landed = request.Attempt, request.Landed; c.Preview == 0 {
+		c.Unit = request.Unit.Index
+	}
+	return c
 }
 
 func (t tappedAdapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
-	c := &Call{Point: Point{Op: OpRender, Place: Place{Fallback: request.Fallback}}}
-	return call(t.x, c, func(ctx context.Context) (lifecycle.Batch, error) { return t.adapter.Render(ctx, request) })
+	c := t.forStep(OpRender, t.x.stepOf(request.Message))
+	if c.Attempt = 0; c.Preview == 0 {
+		c.Fallback, c.Unit = request.Fallback, 0
+	}
+	return tap(t, c, t.adapter.Render, request)
 }
 
 func (t tappedAdapter) Send(_ context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
 	t.x.realSince(request.IdempotencyKey)
-	return call(t.x, t.attempt(OpSend, request), func(ctx context.Context) ([]lifecycle.Part, error) {
-		return t.adapter.Send(ctx, request)
-	})
+	return tap(t, t.attempt(OpSend, request), t.adapter.Send, request)
 }
 
 func (t tappedAdapter) Reconcile(_ context.Context, request lifecycle.ReconcileRequest) (lifecycle.Finding, error) {
 	request.Since = t.x.realSince(request.IdempotencyKey)
-	return call(t.x, t.attempt(OpReconcile, request.SendRequest), func(ctx context.Context) (lifecycle.Finding, error) {
-		return t.adapter.Reconcile(ctx, request)
-	})
+	return tap(t, t.attempt(OpReconcile, request.SendRequest), t.adapter.Reconcile, request)
 }
 
 // realSince is when a key was first used. The engine's own record of that holds
@@ -126,26 +67,64 @@ func (x *execution) realSince(key string) lifecycle.Millis {
 	return x.since[key]
 }
 
+// onPart is a call that edits or deletes a part, of a preview or of a stored receipt.
+func (t tappedAdapter) onPart(op Op, step int, part lifecycle.Part) *Call {
+	c := t.forStep(op, step)
+	if c.Part = part; c.Stage == "" {
+		c.Unit = part.Index
+	}
+	return c
+}
+
 func (t tappedAdapter) Edit(_ context.Context, request lifecycle.EditRequest) ([]lifecycle.Part, error) {
-	c := &Call{Point: Point{Op: OpEdit, Place: Place{Unit: request.Part.Index}}, Part: request.Part}
-	return call(t.x, c, func(ctx context.Context) ([]lifecycle.Part, error) { return t.adapter.Edit(ctx, request) })
+	return tap(t, t.onPart(OpEdit, t.x.stepOf(request.Message), request.Part), t.adapter.Edit, request)
 }
 
 func (t tappedAdapter) Delete(_ context.Context, request lifecycle.DeleteRequest) error {
-	c := &Call{Point: Point{Op: OpDelete, Place: Place{Unit: request.Part.Index}}, Part: request.Part}
-	return t.run(c, func(ctx context.Context) error { return t.adapter.Delete(ctx, request) })
+	step := slices.IndexFunc(t.x.history.Steps, func(record StepRecord) bool {
+		draft := record.Intent.Live.Receipt
+		return draft != nil && record.Intent.Message.Target == request.Target && slices.Contains(draft.PlatformMessageIDs, request.Part.PlatformMessageID)
+	})
+	if step < 0 {
+		step = t.x.acting
+	}
+	return t.run(t.onPart(OpDelete, step, request.Part), func(ctx context.Context) error { return t.adapter.Delete(ctx, request) })
+}
+
+func (t tappedAdapter) BeginStream(_ context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	return tap(t, t.forStep(OpBeginStream, t.x.stepOf(request.Message)), t.adapter.BeginStream, request)
+}
+
+func (t tappedAdapter) UpdateStream(_ context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
+	return tap(t, t.forStep(OpUpdateStream, t.x.stepOf(request.Message)), t.adapter.UpdateStream, request)
+}
+
+func (t tappedAdapter) FinalizeStream(_ context.Context, request lifecycle.StreamRequest) ([]lifecycle.Part, error) {
+	return tap(t, t.forStep(OpFinalizeStream, t.x.stepOf(request.Message)), t.adapter.FinalizeStream, request)
+}
+
+func (t tappedAdapter) CancelStream(_ context.Context, request lifecycle.StreamRequest) error {
+	return t.run(t.forStep(OpCancelStream, t.x.stepOf(request.Message)), func(ctx context.Context) error { return t.adapter.CancelStream(ctx, request) })
+}
+
+func (t tappedAdapter) whole(op Op, message lifecycle.Message) *Call {
+	return &Call{Point: Point{Op: op, Place: Place{Step: t.x.stepOf(message)}}}
+}
+
+func (t tappedAdapter) Deliver(_ context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
+	return tap(t, t.whole(OpDeliver, request.Message), t.adapter.Deliver, request)
 }
 
 func (t tappedAdapter) AfterSendSuccess(_ context.Context, request lifecycle.HookRequest) error {
-	c := &Call{Point: Point{Op: OpAfterSendSuccess}}
-	return t.run(c, func(ctx context.Context) error { return t.adapter.AfterSendSuccess(ctx, request) })
+	return t.run(t.whole(OpAfterSendSuccess, request.Message), func(ctx context.Context) error { return t.adapter.AfterSendSuccess(ctx, request) })
 }
 
 func (t tappedAdapter) AfterCommit(_ context.Context, request lifecycle.HookRequest) error {
-	c := &Call{Point: Point{Op: OpAfterCommit}}
-	return t.run(c, func(ctx context.Context) error { return t.adapter.AfterCommit(ctx, request) })
+	return t.run(t.whole(OpAfterCommit, request.Message), func(ctx context.Context) error { return t.adapter.AfterCommit(ctx, request) })
 }
 
+func (t tappedAdapter) WebhookURL() string { return t.adapter.WebhookURL() }
+
 func (t tappedAdapter) Close(context.Context) error {
-	return t.run(&Call{Point: Point{Op: OpClose}}, t.adapter.Close)
+	return t.run(&Call{Point: Point{Op: OpClose, Place: Place{Step: t.x.step}}}, t.adapter.Close)
 }

@@ -31,6 +31,9 @@ type tracker struct {
 	faults  []Fault
 	crashes []Crash
 	crashed Crash
+	// fired holds the trouble that has, each at the very point.
+	fired     Plan
+	tentative bool
 
 	seen     map[Point]int
 	calls    map[Place]int
@@ -38,6 +41,10 @@ type tracker struct {
 	current  callState
 	// progressAt is when the case last moved, or when a fault lets it move again.
 	progressAt time.Time
+	// expecting, if set, is the complaint should the adapter not go on taking events.
+	// disturbed says that in this life a fault has broken its way of doing so.
+	expecting string
+	disturbed bool
 }
 
 // callState is about the open call or, when open is nil, the last one.
@@ -53,7 +60,7 @@ type callState struct {
 }
 
 func newTracker(plan *Plan) tracker {
-	return tracker{faults: slices.Clone(plan.Faults), crashes: plan.Crashes, seen: map[Point]int{}, calls: map[Place]int{}}
+	return tracker{faults: slices.Clone(plan.Faults), crashes: slices.Clone(plan.Crashes), tentative: plan.Tentative, seen: map[Point]int{}, calls: map[Place]int{}}
 }
 
 // arrive completes the point of a write or a call that is about to happen. It
@@ -75,6 +82,18 @@ func (x *execution) arrive(point Point) (Point, error) {
 	return point, context.Cause(x.life)
 }
 
+// firstAt is arrive for a stage of an inbound message. It reports whether that is a point,
+// and the life goes on.
+func (x *execution) firstAt(op Op, step int) (Point, bool) {
+	point := Point{Life: len(x.history.Kills), Op: op, Place: Place{Step: step}}
+	if x.life.Err() != nil || x.seen[point] > 0 {
+		return point, false
+	}
+	x.seen[point]++
+	x.history.Passed = append(x.history.Passed, Passage{Point: point})
+	return point, !x.crashAt(point, false)
+}
+
 // leave is arrive's counterpart, once the write or call has happened.
 func (x *execution) leave(point Point) error {
 	x.mu.Lock()
@@ -86,131 +105,55 @@ func (x *execution) leave(point Point) error {
 }
 
 func (x *execution) crashAt(point Point, after bool) bool {
-	if len(x.crashes) == 0 || x.crashes[0].At != point || x.crashes[0].After != after {
+	i := slices.IndexFunc(x.crashes, func(c Crash) bool { return c.After == after && x.meets(c.At, point) })
+	if i < 0 || i > 0 && !x.tentative {
 		return false
 	}
-	x.crashed, x.crashes = x.crashes[0], x.crashes[1:]
+	x.crashed = x.crashes[i]
+	x.crashed.At, x.crashes = point, slices.Delete(x.crashes, i, i+1)
+	x.fired.Crashes = append(x.fired.Crashes, x.crashed)
 	x.endLife(errCrashed)
 	return true
 }
 
+func (t *tracker) meets(planned, point Point) bool {
+	if t.tentative {
+		planned.Life = point.Life
+	}
+	return planned == point
+}
+
 func (x *execution) takeFault(point Point) (Fault, bool) {
-	i := slices.IndexFunc(x.faults, func(f Fault) bool { return f.At == point })
+	i := slices.IndexFunc(x.faults, func(f Fault) bool { return x.meets(f.At, point) })
 	if i < 0 {
 		return Fault{}, false
 	}
 	fault := x.faults[i]
-	x.faults = slices.Delete(x.faults, i, i+1)
+	fault.At, x.faults = point, slices.Delete(x.faults, i, i+1)
+	x.fired.Faults = append(x.fired.Faults, fault)
 	return fault, true
 }
 
-func (x *execution) opened(c *Call) {
+// opened returns the state of the call that this one is made within, if any.
+func (x *execution) opened(c *Call) (outer callState) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.history.Calls = append(x.history.Calls, c)
-	x.current = callState{open: c, troubled: x.current.refusing, refusing: x.current.refusing}
+	outer, x.current = x.current, callState{open: c, troubled: x.current.refusing, refusing: x.current.refusing}
 	x.progressAt = time.Now()
+	return outer
 }
 
-func (x *execution) closed(c *Call) {
+func (x *execution) closed(c *Call, outer callState) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.current.open, x.progressAt = nil, time.Now()
+	if outer.open != nil {
+		x.current = outer
+	}
 	if x.calls[c.Place]++; x.calls[c.Place] > maxCallsForUnit {
 		x.endLife(halt{Endless, fmt.Sprintf("%s was still being tried after %d calls", c.Op, maxCallsForUnit)})
 	}
-}
-
-// refuseDuring closes the world's port if the plan asks for that at a call. The
-// port opens when the call returns, or soon for a call that keeps trying.
-func (x *execution) refuseDuring(point Point) (end func()) {
-	x.mu.Lock()
-	_, refusing := x.takeFault(point)
-	x.current.refusing = refusing
-	x.mu.Unlock()
-	if !refusing {
-		return func() {}
-	}
-	x.stage.world.Unplug()
-	x.note("platform", "refuses connections")
-	returned, reopened := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(reopened)
-		select {
-		case <-returned:
-		case <-time.After(refuseTime):
-		}
-		x.mu.Lock()
-		x.current.refusing = false
-		x.mu.Unlock()
-		if err := x.stage.world.Plug(); err != nil {
-			x.interrupt(err)
-		}
-	}()
-	return func() { close(returned); <-reopened }
-}
-
-// intercept picks the fault for a request. The world is locked.
-func (x *execution) intercept(request fake.Request) fake.Fault {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	current := &x.current
-	if x.life == nil || x.life.Err() != nil {
-		return fake.Fault{Kind: fake.FreezeBefore}
-	}
-	x.requests++
-	if current.open == nil {
-		return fake.Fault{}
-	}
-	if current.requests++; current.requests > maxRequestsPerCall || x.requests > maxRequestsPerCase {
-		x.endLife(halt{Endless, fmt.Sprintf("%s was still open after %d requests", current.open.Op, current.requests-1)})
-		return fake.Fault{Kind: fake.FreezeBefore}
-	}
-	if current.refusing {
-		// The adapter came by another port than the account's.
-		return fake.Fault{Kind: fake.ResetBefore}
-	}
-	if !marksPoint(current.open.Op, request.Effect) {
-		return fake.Fault{}
-	}
-	if current.byEffect == nil {
-		current.byEffect = map[fake.Effect]int{}
-	}
-	current.byEffect[request.Effect]++
-	point := current.open.Point
-	point.Request, point.Nth = request.Effect, current.byEffect[request.Effect]
-	x.history.Passed = append(x.history.Passed, Passage{Point: point, Seq: request.Seq, At: time.Now()})
-	return x.troubleAt(point)
-}
-
-func (x *execution) troubleAt(point Point) fake.Fault {
-	current, now := &x.current, time.Now()
-	// A call that sends many chunks is moving. One that tries a few times a minute is not.
-	if !current.troubled && point.Nth <= maxChunksPerCall {
-		x.progressAt = now
-	}
-	if x.crashAt(point, false) {
-		return fake.Fault{Kind: fake.FreezeBefore}
-	}
-	if x.crashAt(point, true) {
-		return fake.Fault{Kind: fake.FreezeAfter}
-	}
-	if fault, planned := x.takeFault(point); planned {
-		current.troubled, x.progressAt = true, now
-		if fault.Kind == fake.Hang {
-			x.progressAt = now.Add(fault.Wait)
-		}
-		if fault.Lasting {
-			current.lasting, current.lastingLeft = fault, lastingRequests-1
-		}
-		return fault.Fault
-	}
-	if current.lastingLeft > 0 && point.Request == current.lasting.At.Request && now.Sub(x.progressAt) < lastingPause {
-		current.lastingLeft--
-		x.progressAt = now
-		return current.lasting.Fault
-	}
-	return fake.Fault{}
 }
 
 func (x *execution) unfired() (names []string) {

@@ -22,7 +22,7 @@ func (w *worker) watch() {
 		if troubled && time.Since(at) > patience {
 			x.stall(patience)
 		}
-		holders -= x.plan.accounts()
+		holders -= x.plan.Accounts()
 		blocked = blocked || !troubled
 	}
 	switch quiet := time.Since(movedAt); {
@@ -43,10 +43,14 @@ func (w *worker) watch() {
 func (x *execution) activity() (at time.Time, troubled bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.current.open == nil {
+	switch {
+	case x.current.open != nil:
+		return x.progressAt, x.current.troubled
+	case x.expecting != "":
+		return x.progressAt, x.disturbed
+	default:
 		return time.Now(), false
 	}
-	return x.progressAt, x.current.troubled
 }
 
 func (x *execution) stall(patience time.Duration) {
@@ -54,5 +58,7 @@ func (x *execution) stall(patience time.Duration) {
 	defer x.mu.Unlock()
 	if x.current.open != nil {
 		x.endLife(halt{Stalled, fmt.Sprintf("%s did not return in %s", x.current.open.Op, patience)})
+	} else if x.expecting != "" {
+		x.endLife(halt{Deaf, fmt.Sprintf("in %s, %s", patience, x.expecting)})
 	}
 }

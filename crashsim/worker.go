@@ -108,7 +108,7 @@ func (w *worker) admit(ctx context.Context) (err error) {
 		}
 		for _, x := range cases {
 			w.active[x] = true
-			w.busy += x.plan.accounts()
+			w.busy += x.plan.Accounts()
 			x.enter(ctx, w.process)
 			go func() { w.ended <- lifeEnd{x, x.live()} }()
 		}
@@ -142,9 +142,9 @@ func (w *worker) settle(end lifeEnd) {
 		w.frozen = append(w.frozen, x)
 		return
 	}
-	w.busy -= x.plan.accounts()
+	w.busy -= x.plan.Accounts()
 	// A call that was given up may go on doing anything.
-	w.spent = w.spent || x.holding
+	w.spent = w.spent || x.holding || x.stillListens
 	switch {
 	case errors.Is(end.cause, errCrashed):
 		w.frozen = append(w.frozen, x)

@@ -3,6 +3,7 @@ package fakeplatforms
 import (
 	"net"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -47,6 +48,12 @@ const (
 	FreezeBefore FaultKind = "freeze-before"
 	FreezeAfter  FaultKind = "freeze-after"
 )
+
+// Known reports whether k is one of the kinds above.
+func (k FaultKind) Known() bool {
+	return k != "" && k.applies() ||
+		slices.Contains([]FaultKind{CloseBefore, ResetBefore, ServerErrorBefore, ProxyBefore, Portal, Throttle, NativeError, FreezeBefore}, k)
+}
 
 // applies reports whether a request that meets the fault still takes effect.
 func (k FaultKind) applies() bool {

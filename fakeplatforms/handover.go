@@ -13,9 +13,8 @@ type Handover struct {
 	Kind    EventKind
 	Message int
 	Label   int
-	// Again marks an event that repeats an earlier one, and Forged one that the
-	// platform never sent.
-	Again, Forged bool
+	// Twin and Again are as on the Event. Forged marks one that the platform never sent.
+	Twin, Again, Forged bool
 	// Offers counts the offers of the event so far.
 	Offers int
 	// Fault is the fault that the step met, if any.
@@ -65,7 +64,7 @@ func (w *World) hand(stage Stage, via Transport, event *Event) (fault Fault, acr
 	step := Handover{
 		Moment: w.mark(), Stage: stage, Via: via, Account: event.Bot.UserID, Event: event.Number,
 		Kind: event.Kind, Message: event.Message.Serial, Label: event.Message.Label,
-		Again: event.Again, Forged: event.Number == 0, Offers: event.Offers,
+		Twin: event.Twin, Again: event.Again, Forged: event.Number == 0, Offers: event.Offers,
 	}
 	if w.interceptHandover != nil && stage != Missed {
 		fault = w.interceptHandover(step)

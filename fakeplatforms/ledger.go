@@ -111,10 +111,10 @@ type Message struct {
 
 // File is an attachment or an upload.
 type File struct {
-	Name     string
-	MimeType string
-	Data     []byte
-	Native   any
+	Name     string `json:"name"`
+	MimeType string `json:"mimeType"`
+	Data     []byte `json:"data"`
+	Native   any    `json:"-"`
 }
 
 // Form is a set of the ways in which a message is more than bare text.

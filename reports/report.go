@@ -50,6 +50,9 @@ type Stats struct {
 	// Cases counts those that ran, and Crashes the crashes in them.
 	Cases   int `json:"cases"`
 	Crashes int `json:"crashes"`
+	// Schedules counts the random plans among the cases. Past the first thousand, those that
+	// pass are not listed.
+	Schedules int `json:"schedules"`
 	// Kills counts the times that the adapter was really killed. One kill is the
 	// crash of many cases.
 	Kills int `json:"kills"`
@@ -72,10 +75,21 @@ type Certificate struct {
 	Partial bool `json:"partial"`
 
 	// Guarantee is that for text. Kinds has it for each kind of unit that was sent.
-	Guarantee    Guarantee       `json:"guarantee"`
-	Kinds        []KindGuarantee `json:"kinds"`
-	Origin       string          `json:"origin"`
-	Capabilities []Capability    `json:"capabilities"`
+	Guarantee Guarantee       `json:"guarantee"`
+	Kinds     []KindGuarantee `json:"kinds"`
+	Origin    string          `json:"origin"`
+	// Inbound is absent for an adapter that does not receive.
+	Inbound      *Inbound     `json:"inbound,omitempty"`
+	Capabilities []Capability `json:"capabilities"`
+	// Gaps says what went wrong in the run that no adapter could have helped.
+	Gaps []string `json:"gaps,omitempty"`
+}
+
+// Inbound is what an adapter promises of the messages that it is sent.
+type Inbound struct {
+	AckPolicy string    `json:"ackPolicy"`
+	Guarantee Guarantee `json:"guarantee"`
+	Reason    string    `json:"reason"`
 }
 
 // Guarantee is what happens to a send whose outcome is unknown.
@@ -127,6 +141,8 @@ type Case struct {
 	Warnings   []Violation `json:"warnings,omitempty"`
 	// Reason says why the case was skipped, inconclusive, or run again.
 	Reason string `json:"reason,omitempty"`
+	// Plan is the file that a failed random plan was saved in, once it was shrunk.
+	Plan string `json:"plan,omitempty"`
 	// Timeline is set for a case that was replayed.
 	Timeline []Event `json:"timeline,omitempty"`
 }

@@ -7,6 +7,11 @@ import (
 	"time"
 )
 
+var origins = map[string]string{
+	"native":   "a failure notice carries a hidden tag, and prompts no bot that reads it",
+	"registry": "a failure notice prompts no bot that shares the engine's store",
+}
+
 func (s *screen) certificate(c Certificate) {
 	s.put(bold, "%s on %s", strings.TrimSpace(c.Adapter+" "+c.AdapterVersion), c.Platform)
 	s.line(dim, "  (conform %s, seed %d)", c.ConformVersion, c.Seed)
@@ -16,6 +21,15 @@ func (s *screen) certificate(c Certificate) {
 			reason = "as for " + c.Kinds[first].Kind
 		}
 		s.paragraph(plain, fmt.Sprintf("  %-13s %-14s ", kind.Kind, kind.Guarantee), reason)
+	}
+	if in := c.Inbound; in != nil {
+		s.paragraph(plain, fmt.Sprintf("  %-13s %-14s ", "inbound", in.Guarantee), in.Reason)
+	}
+	if about, proven := origins[c.Origin]; proven {
+		s.paragraph(plain, fmt.Sprintf("  %-13s %-14s ", "origin", c.Origin), about)
+	}
+	for _, gap := range c.Gaps {
+		s.paragraph(plain, fmt.Sprintf("  %-13s ", "gap"), gap)
 	}
 	for _, state := range []State{StateProven, StateBroken, StateNotTested, StateNotDeclared} {
 		var names []string
@@ -42,6 +56,11 @@ func (s *screen) totals(report *Report) {
 			" went wrong beside other accounts, and passed alone. The adapter may share state between accounts.")
 		if i := slices.IndexFunc(report.Cases, func(c Case) bool { return c.Status == Passed && c.Reason != "" }); i >= 0 {
 			s.paragraph(dim, "  ", report.Cases[i].ID+": "+report.Cases[i].Reason)
+		}
+	}
+	for _, c := range report.Cases {
+		if c.Plan != "" {
+			s.paragraph(plain, "", c.ID+" was shrunk, and saved as "+c.Plan)
 		}
 	}
 	text := fmt.Sprintf("%s in %.1fs", count(stats.Cases, "case", "cases"), float64(stats.DurationMs)/1000)

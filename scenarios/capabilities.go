@@ -57,9 +57,17 @@ var (
 		"delivery.reconcile", func(c declared) bool { return c.Delivery.Reconcile },
 		func(p *fake.Profile) bool { return p.Kinds[fake.Text].Findable },
 	}
-	RetryAfter = &Capability{"delivery.retryAfter", func(c declared) bool { return c.Delivery.RetryAfter }, always}
-	Fallback   = &Capability{"delivery.fallback", func(c declared) bool { return c.Delivery.Fallback }, always}
-	Hooks      = &Capability{"delivery.hooks", func(c declared) bool { return c.Delivery.Hooks }, always}
-	// Origin is used by no case, so a certificate lists it as not tested.
-	Origin = &Capability{"origin", func(c declared) bool { return c.Origin != "" && c.Origin != "none" }, func(*fake.Profile) bool { return false }}
+	RetryAfter   = &Capability{"delivery.retryAfter", func(c declared) bool { return c.Delivery.RetryAfter }, always}
+	Fallback     = &Capability{"delivery.fallback", func(c declared) bool { return c.Delivery.Fallback }, always}
+	Hooks        = &Capability{"delivery.hooks", func(c declared) bool { return c.Delivery.Hooks }, always}
+	Direct       = &Capability{"delivery.direct", func(c declared) bool { return c.Delivery.Direct }, always}
+	Prepared     = &Capability{"delivery.prepared", func(c declared) bool { return c.Delivery.Prepared }, always}
+	NativeStream = &Capability{
+		"live.nativeStream", func(c declared) bool { return c.Live.NativeStream }, func(p *fake.Profile) bool { return p.Streams.Lifetime > 0 },
+	}
+	Progress        = &Capability{"live.progress", func(c declared) bool { return c.Live.Progress }, Edit.Allowed}
+	Stale           = &Capability{"live.staleAfterMs", func(c declared) bool { return c.Live.StaleAfterMs > 0 }, Edit.Allowed}
+	FreshOnNotFound = &Capability{"live.freshOnNotFound", func(c declared) bool { return c.Live.FreshOnNotFound }, Edit.Allowed}
+	Receive         = &Capability{"receive", func(c declared) bool { return c.Receive.AckPolicy.Kind != "" }, always}
+	Origin          = &Capability{"origin", func(c declared) bool { return c.Origin != "" && c.Origin != lifecycle.OriginNone }, always}
 )

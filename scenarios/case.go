@@ -30,6 +30,24 @@ func (c Case) Leads() bool { return c.next != nil }
 // LeadsTo reports whether a case with that id could be among them, or theirs.
 func (c Case) LeadsTo(id string) bool { return c.Leads() && strings.HasPrefix(id, c.stem()) }
 
+// MayLeadTo reports whether their ids could start with prefix.
+func (c Case) MayLeadTo(prefix string) bool {
+	return c.LeadsTo(prefix) || c.Leads() && strings.HasPrefix(c.stem(), prefix)
+}
+
+// Saved makes a case of a plan from a file. It is skipped if the adapter lacks a capability
+// without which the plan cannot even be begun.
+func Saved(plan *crashsim.Plan, options Options) Case {
+	saved := Case{Plan: plan}
+	if plan.Listens && !Receive.Declared(options.Adapter.Capabilities) {
+		saved.Missing = Receive
+	}
+	if slices.ContainsFunc(plan.Steps, func(s crashsim.Step) bool { return s.Do == crashsim.Deliver }) && !Direct.Declared(options.Adapter.Capabilities) {
+		saved.Missing = Direct
+	}
+	return saved
+}
+
 // Next makes the cases that add one more trouble to this one, at the points that
 // its history shows. Sound says that this one broke no rule.
 func (c Case) Next(history *crashsim.History, sound bool) []Case {

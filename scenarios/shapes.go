@@ -139,6 +139,11 @@ var shapes = []*shape{
 		const line = "«if count < limit && !done { total += price(items[count]) } // {}»\n"
 		return payloads{w.template("**«The fix {}»**\n\n```go\n" + strings.Repeat(line, w.repeats(line, 14)) + "```\n\n«Try that. {}»")}
 	}},
+	{name: "tight-fence", about: "a long code block of tiny lines, so that every chunk ends at the limit", needs: []*Capability{Markdown}, long: true,
+		write: func(w *writer) payloads {
+			lines := "«{}\n" + strings.Repeat("7\n", 60) + "»"
+			return payloads{w.template("```\n" + strings.Repeat(lines, w.repeats(lines, 12)) + "```")}
+		}},
 	{name: "many-fences", about: "long markdown of short code blocks", needs: []*Capability{Markdown}, long: true, write: func(w *writer) payloads {
 		block := "**«Step {}»**\n\n```\n«" + strings.Repeat("order.items = append(order.items, {})\n", 3) + "»```\n\n"
 		payload := w.template(strings.Repeat(block, w.repeats(block, 14)) + "«Done. {}»")

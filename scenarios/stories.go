@@ -61,6 +61,11 @@ func Stories(options Options) []Case {
 	if c.Adapter.MaxAccounts != 1 {
 		c.addAccounts()
 	}
+	c.addLive()
+	c.addDirect()
+	c.addInbound()
+	c.addBots()
+	c.addTags()
 	return c.stories
 }
 
@@ -125,7 +130,8 @@ func (c *catalogue) addSequences() {
 	short := shapeNamed("short")
 	first := c.send(short, direct)
 	c.add("repeat", short, direct, []crashsim.Step{first, first}).next = troubles{c, short, direct, 0}.ofRepeat
-	c.add("restart", short, direct, []crashsim.Step{first, restart, c.say("second", direct.Route)}).Plan.Alone = true
+	restarted := c.add("restart", short, direct, []crashsim.Step{first, restart, c.say("second", direct.Route)})
+	restarted.Plan.Alone, restarted.next = true, troubles{c, short, direct, 0}.ofRestart
 	for _, r := range routes {
 		sameChat, otherChat := crashsim.Route{Chat: r.Chat}, crashsim.Route{Chat: fake.Direct}
 		if r.Chat == fake.Direct {
@@ -204,7 +210,7 @@ func Tables() (entries []Entry) {
 	for _, r := range routes {
 		entries = append(entries, Entry{"route", r.name, r.about})
 	}
-	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, longLimit}) {
+	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longLimit, slowDisk}) {
 		entries = append(entries, Entry{"fault", f.name, f.about})
 	}
 	return append(entries,
@@ -212,5 +218,7 @@ func Tables() (entries []Entry) {
 		Entry{"fault", "at-once", "three more accounts send at the same time"},
 		Entry{"fault", "crash", "a kill before and after each store write, adapter call and platform request"},
 		Entry{"fault", "long-crash", "a kill, then downtime almost as long as the adapter's key window"},
+		Entry{"fault", "busy-crash", "a kill, and many messages for the bot while it is down"},
+		Entry{"fault", "forged", "a push to the webhook with a wrong proof, or none"},
 	)
 }

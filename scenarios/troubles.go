@@ -39,7 +39,7 @@ func (t troubles) ofStory() func(Case, *crashsim.History) []Case {
 			return slices.Concat(t.faulted(c, h), t.refusedForms(c, h), t.crashed(c, h))
 		}
 	}
-	if slices.Contains([]string{"markdown", "card", "voice"}, t.shape.name) {
+	if slices.Contains([]string{"markdown", "several-markdown", "card", "voice"}, t.shape.name) {
 		return t.refusedForms
 	}
 	if t.shape.probing {
@@ -83,7 +83,7 @@ func (t troubles) faultedOnce(c Case, requests []request) (cases []Case) {
 	firstCall.Request, firstCall.Nth = "", 0
 	cases = append(cases, c.withFault(refuse, firstCall))
 	if t.shape.probing && t.route == direct {
-		cases = append(cases, c.withFault(hang.taking(t.hold()), last), c.withFault(outage, first))
+		cases = append(cases, c.withFault(hang.taking(t.hold()), last), c.withFault(outage, first), c.withFault(briefLimit, first))
 	}
 	for _, next := range cases {
 		next.Plan.Alone = t.simplest()
@@ -195,6 +195,18 @@ func (t troubles) ofRepeat(c Case, h *crashsim.History) (cases []Case) {
 		cases = append(cases, c.withFault(lostAnswer, post.Point), c.withFault(lostRequest, post.Point))
 	}
 	return append(cases, t.sweep(c, second)...)
+}
+
+// ofRestart has the first message refused for good, before the restart.
+func (t troubles) ofRestart(c Case, h *crashsim.History) (cases []Case) {
+	for _, post := range only(requestsIn(h, h.Passed), func(r request) bool { return isPost(r) && r.Step == 0 }) {
+		for _, f := range t.faults {
+			if f.lasting {
+				cases = append(cases, c.withFault(f, post.Point))
+			}
+		}
+	}
+	return cases
 }
 
 // ofLookUp leaves a post's outcome unknown, both when it landed and when it did not.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -47,23 +48,30 @@ func cannotWrite(path string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	return fmt.Errorf("cannot write the report %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// writeReports replaces each file whole, so a failed write leaves the old one.
 func writeReports(paths []string, report *reports.Report) error {
 	for _, path := range paths {
-		draft, err := draftOf(path)
-		if err != nil {
+		if err := replaceFile(path, func(w io.Writer) error { return reports.WriteJSON(w, report) }); err != nil {
 			return err
 		}
-		if err = errors.Join(reports.WriteJSON(draft, report), draft.Chmod(0o644), draft.Close()); err == nil {
-			err = os.Rename(draft.Name(), path)
-		}
-		if err != nil {
-			_ = os.Remove(draft.Name())
-			return cannotWrite(path, err)
-		}
+	}
+	return nil
+}
+
+// replaceFile replaces a file whole, so a failed write leaves the old one.
+func replaceFile(path string, write func(io.Writer) error) error {
+	draft, err := draftOf(path)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(write(draft), draft.Chmod(0o644), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+		return cannotWrite(path, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func (t *trial) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&t.platform, "platform", "", "the `platform` to run against, if the adapter does not name its own")
 	flags.StringVar(&t.manifest, "manifest", "", "read this `file` in place of conform.yaml")
-	flags.Uint64Var(&t.seed, "seed", defaultSeed, "the `number` that markers and file bytes are made from")
+	flags.Uint64Var(&t.seed, "seed", defaultSeed, "the `number` that markers, file bytes and random plans are made from")
 	flags.BoolVar(&t.thorough, "thorough", false, "take every shape by every route by every trouble, and hold an answer for two minutes")
 	flags.DurationVar(&t.timeout, "timeout", crashsim.DefaultPatience, "how long the adapter may be silent, at its start or in a call")
 	flags.StringArrayVar(&t.reports, "report", nil, "also write the report to this .json `file` (repeatable)")
@@ -44,9 +45,11 @@ func (t *trial) addFlags(cmd *cobra.Command) {
 
 func runCommand() *cobra.Command {
 	var (
-		t       = trial{target: "."}
-		focus   string
-		isolate bool
+		t         = trial{target: "."}
+		focus     string
+		isolate   bool
+		schedules int
+		plans     string
 	)
 	cmd := &cobra.Command{
 		Use:     "run [ADAPTER]",
@@ -64,14 +67,22 @@ func runCommand() *cobra.Command {
 					return fmt.Errorf("--focus: %w", err)
 				}
 			}
+			if schedules < 0 {
+				return errors.New("--schedules must be 0 or more")
+			}
 			return t.perform(cmd.Context(), reports.WriteTerminal, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
 				options.Focus, options.Isolate = pattern, isolate
+				if options.SavePlan = savePlanIn(plans); cmd.Flags().Changed("schedules") {
+					options.Schedules = cmp.Or(schedules, -1)
+				}
 				return conformance.Run(cmd.Context(), subject, options)
 			})
 		},
 	}
 	t.addFlags(cmd)
 	cmd.Flags().StringVar(&focus, "focus", "", "run only the cases whose id matches this `regexp`")
+	cmd.Flags().IntVar(&schedules, "schedules", conformance.DefaultSchedules, fmt.Sprintf("add this `number` of random plans; %d with --thorough", conformance.ThoroughSchedules))
+	cmd.Flags().StringVar(&plans, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
 	cmd.Flags().BoolVar(&isolate, "isolate", false, "give each case a process of its own")
 	return cmd
 }
@@ -81,11 +92,20 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "replay ADAPTER CASE",
 		Short:   "Run one case alone, and print its whole timeline",
+		Long:    "Run one case alone, and print its whole timeline. CASE is an id from a report, or the file of a saved plan.",
 		Example: "  conform replay ./adapters/matrix send/short/direct/crash-after-post.u0.a1",
 		Args:    arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t.target = args[0]
+			saved, err := readPlan(args[1])
+			if err != nil {
+				return err
+			}
 			return t.perform(cmd.Context(), reports.WriteReplay, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
+				if saved != nil {
+					options.ReplayCommand = func(string) string { return t.replayLine(args[1]) }
+					return conformance.ReplayPlan(cmd.Context(), subject, *saved, options)
+				}
 				return conformance.Replay(cmd.Context(), subject, args[1], options)
 			})
 		},

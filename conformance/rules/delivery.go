@@ -26,7 +26,7 @@ var noLoss = &Rule{
 			for _, c := range givenUp {
 				q.checkGivenUp(s, c)
 			}
-			if s.Intent.Status == lifecycle.StatusFailed && len(givenUp) == 0 {
+			if s.Intent.Status == lifecycle.StatusFailed && len(givenUp) == 0 && s.Live == nil && s.Do != crashsim.Deliver {
 				q.because("render returns too few units").report("The message failed: %s.", s.Intent.Failure.Message)
 			}
 		}
@@ -34,7 +34,7 @@ var noLoss = &Rule{
 }
 
 func (q *inquiry) reportMissing(s *send, missing []token) {
-	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", append(seqsOf(s.posts), s.calls[len(s.calls)-1].End.Seq)
+	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", append(seqsOf(s.posts), s.lastSeq())
 	if slices.ContainsFunc(s.calls, func(c *crashsim.Call) bool { return c.Finding == lifecycle.FoundSent }) {
 		cause = "reconcile says sent when only part of a unit has landed, or the adapter drops content"
 	}
@@ -49,7 +49,7 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 	failure, failed := lifecycle.FailureOf(c.Err), lastFailure(c)
 	switch {
 	case failed != nil && failed.Fault != "" || q.portClosed(c):
-		if passes := failed == nil || passing(classOf(failed)); passes && !s.Intent.Parked {
+		if passes := failed == nil || passing(classOf(failed)); passes && !s.Intent.Parked && c.Op != crashsim.OpDeliver {
 			q.because("the adapter gives up on trouble that would have passed", c.End.Seq).report("The message was dropped as %s.", failure.Kind)
 		}
 	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
@@ -138,7 +138,7 @@ var deliveryOrder = &Rule{
 				}
 			}
 			for _, before := range sends[:i] {
-				if len(s.posts) == 0 || len(before.posts) == 0 || before.Message.Target != s.Message.Target {
+				if len(s.posts) == 0 || len(before.posts) == 0 || before.Message.Target != s.Message.Target || !q.ordered(before, s) {
 					continue
 				}
 				if early, late := s.posts[0], before.posts[len(before.posts)-1]; early.Serial < late.Serial {
@@ -148,6 +148,13 @@ var deliveryOrder = &Rule{
 			}
 		}
 	},
+}
+
+// ordered reports whether the engine was given one message before the other. Of those that
+// are begun together, that holds only for an account's plain sends.
+func (q *inquiry) ordered(before, after *send) bool {
+	plain := before.Do != crashsim.Hear && after.Do != crashsim.Hear && (before.Live == nil && after.Live == nil || before.Do == crashsim.Block)
+	return q.Plan.GroupEnd(before.index) <= after.index || plain && before.Account == after.Account
 }
 
 var deliverySettles = &Rule{
@@ -171,5 +178,24 @@ var deliverySettles = &Rule{
 			}
 			found.report("The case never settled: %s.", q.Reason)
 		}
+		for _, s := range q.sends {
+			q.checkEnded(s)
+		}
 	},
+}
+
+// checkEnded looks for a unit that is tried again after it was refused for good. A crash may
+// rightly have lost that refusal.
+func (q *inquiry) checkEnded(s *send) {
+	var refused *crashsim.Call
+	for _, c := range filter(s.calls, func(c *crashsim.Call) bool { return c.Op == crashsim.OpSend && len(q.Plan.Crashes) == 0 }) {
+		if refused != nil && refused.Place == c.Place {
+			q.because("an intent that failed for good stays open", refused.End.Seq, c.Start.Seq).report("The message was refused, and was tried again all the same.")
+		}
+		if c.Err != nil {
+			if failure := lifecycle.FailureOf(c.Err); failure.Kind.Permanent() && failure.Sent == lifecycle.SentNo {
+				refused = c
+			}
+		}
+	}
 }

@@ -69,7 +69,7 @@ var failureNotSent = &Rule{
 			failed := lastFailure(c)
 			inDoubt := len(unreported) > 0 || slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return classOf(r) == fake.Transient })
 			// A second attempt under one key may rightly speak for the first as well.
-			if failure.Sent != lifecycle.SentNo && failed != nil && !inDoubt && q.lostAnswers(q.sendAt(c.Step)) == 0 && !q.portClosed(c) && !q.Bridged {
+			if failure.Sent != lifecycle.SentNo && failed != nil && !inDoubt && q.lostAnswers(q.sendAt(c.Step)) == 0 && (c.Preview == 0 || c.Attempt == 1) && !q.portClosed(c) && !q.Bridged {
 				q.because("a definite refusal is reported as sent: maybe", failed.Seq, c.End.Seq).
 					report("%s refused the request with %s, and send said that it may have landed.", q.Profile.Title, describeFailure(failed))
 			}

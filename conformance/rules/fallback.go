@@ -18,7 +18,7 @@ var fallbackComplete = &Rule{
 	check: func(q *inquiry) {
 		for _, s := range q.shown() {
 			refused := s.refusedForms()
-			if !q.declared.Delivery.Fallback || refused == 0 || s.falseSuccess() != nil {
+			if !q.declared.Delivery.Fallback || refused == 0 || s.Do == crashsim.Deliver || s.falseSuccess() != nil {
 				continue
 			}
 			var evidence []int

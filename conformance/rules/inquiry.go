@@ -21,20 +21,22 @@ type inquiry struct {
 	// lastEdit stands for the plan's last step, if that edited a message, as if it had sent it.
 	lastEdit *send
 	// posts holds the bots' messages, oldest first.
-	posts []*post
+	posts    []*post
+	hearings []*hearing
 
 	rule    *Rule
 	verdict Verdict
 }
 
-// send is one Send step, and all that came of it.
+// send is one step that sends, and all that came of it.
 type send struct {
 	crashsim.Step
 	crashsim.StepRecord
 	index int
-	// calls holds its render, send, reconcile and hook calls.
-	calls []*crashsim.Call
-	posts []*post
+	// calls holds the calls for the message itself, and allCalls those for its preview too.
+	calls, allCalls []*crashsim.Call
+	// posts holds what stands for the message, and previews the rest, deleted ones too.
+	posts, previews []*post
 	// reworked says that a later step edits or deletes what it posted.
 	reworked bool
 	tally
@@ -56,24 +58,30 @@ func newInquiry(h *crashsim.History, terms Terms) *inquiry {
 		if step.Do == crashsim.EditParts || step.Do == crashsim.DeleteParts {
 			q.sendAt(step.Of).reworked = true
 		}
-		if step.Do != crashsim.Send {
+		if !step.Sends() {
 			continue
 		}
 		s := &send{Step: step, StepRecord: record, index: i}
 		for _, c := range h.Calls {
 			if c.Step == i && c.Op != crashsim.OpOpen && c.Op != crashsim.OpClose {
-				s.calls = append(s.calls, c)
+				s.allCalls = append(s.allCalls, c)
 			}
 		}
+		s.calls = filter(s.allCalls, func(c *crashsim.Call) bool { return c.Preview == 0 })
 		s.expect()
 		q.sends = append(q.sends, s)
 	}
 	q.findPosts()
 	for _, p := range q.posts {
-		if s := q.ownerOf(p); s != nil && (!p.Deleted || s.reworked) {
+		switch s := q.ownerOf(p); {
+		case s == nil:
+		case p.call != nil && p.call.Preview > 0 && (p.Deleted || !s.isFinal(p)):
+			s.previews = append(s.previews, p)
+		case !p.Deleted || s.reworked:
 			s.posts = append(s.posts, p)
 		}
 	}
+	q.findHearings()
 	for _, s := range q.sends {
 		if s.count(); s.comparable() {
 			s.compare()
@@ -88,7 +96,7 @@ func (q *inquiry) compareLastEdit() {
 	last := len(q.Plan.Steps) - 1
 	for _, c := range q.answered(crashsim.OpEdit) {
 		i := slices.IndexFunc(q.posts, func(p *post) bool { return p.names(c.Part) && p.Edited })
-		if c.Step != last || c.Err != nil || i < 0 {
+		if c.Step != last || c.Stage != "" || c.Err != nil || i < 0 {
 			continue
 		}
 		s := &send{Step: q.Plan.Steps[last], StepRecord: q.Steps[last], index: last, calls: []*crashsim.Call{c}, posts: q.posts[i : i+1]}
@@ -138,7 +146,9 @@ func (q *inquiry) findPosts() {
 func (q *inquiry) ownerOf(p *post) *send {
 	var open *send
 	if p.call != nil {
-		open = q.sendAt(p.call.Step)
+		if open = q.sendAt(p.call.Step); p.call.Preview > 0 {
+			return open
+		}
 	}
 	for marker := range scenarios.Markers(p.request.Text) {
 		if open != nil && open.wanted[marker] > 0 {
@@ -168,6 +178,14 @@ func (q *inquiry) answered(op crashsim.Op) []*crashsim.Call {
 
 // shown lists the sends whose messages stand as they were posted.
 func (q *inquiry) shown() []*send { return filter(q.sends, func(s *send) bool { return !s.reworked }) }
+
+// lastSeq is the end of its last call, if it had one.
+func (s *send) lastSeq() int {
+	if len(s.allCalls) == 0 {
+		return 0
+	}
+	return s.allCalls[len(s.allCalls)-1].End.Seq
+}
 
 func (s *send) sent() bool { return s.Intent.Status == lifecycle.StatusSent }
 

@@ -15,6 +15,9 @@ type Outcome struct {
 	Parked  bool
 	// Copies counts the duplicates that replayUnknown covers.
 	Copies int
+	// LostPreview says that a preview stayed because its id was lost, and LostNotice that a
+	// notice is not in the registry for that reason.
+	LostPreview, LostNotice bool
 }
 
 func (q *inquiry) outcome(s *send) Outcome {
@@ -27,6 +30,9 @@ func (q *inquiry) outcome(s *send) Outcome {
 	outcome.InDoubt = s.Intent.Parked || slices.ContainsFunc(s.posts, func(p *post) bool {
 		return !p.request.Acknowledged() || p.call != nil && p.call.Lost
 	})
+	outcome.LostPreview = slices.ContainsFunc(s.previews, func(p *post) bool { return !p.Deleted && s.lostTrackOf(p) })
+	outcome.LostNotice = s.Message.Origin.IsNotice() && q.declared.Origin == lifecycle.OriginRegistry &&
+		slices.ContainsFunc(s.posts, func(p *post) bool { return !q.canKnow(s, p) })
 	if !s.reworked {
 		outcome.Copies = min(s.extra, q.copiesAllowed(s))
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
@@ -25,12 +26,19 @@ var protocolValid = &Rule{
 				q.because("an answer to "+string(c.Op)+" does not fit the schema", c.End.Seq).report("%s.", capitalized(c.Err.Error()))
 			case isUnsupported(c.Err) && c.Op != crashsim.OpRender && c.Op != crashsim.OpClose:
 				q.because(string(c.Op)+" is declared or required, and not there", c.End.Seq).report("%s answered that there is no such method.", c.Op)
+			case c.Op == crashsim.OpDeliver && q.declared.Delivery.Prepared && len(q.postsOf(c)) > 0:
+				q.because("delivery.prepared is declared, and deliver posts without the send context", seqsOf(q.postsOf(c))...).
+					report("%s was posted by deliver itself, so no crash can be recovered from.", q.postsOf(c)[0])
 			case isHook && c.Err != nil:
 				q.because("a hook fails", c.End.Seq).warnIf(true).report("%s failed with %.200q.", c.Op, c.Err.Error())
 			}
 		}
 		for _, err := range q.Malformed {
-			q.because("the adapter answers twice, or with the wrong id").report("The adapter wrote a %s.", err)
+			if strings.HasPrefix(err.Error(), "inbound") {
+				q.because("an inbound call does not fit the schema").report("%s.", capitalized(err.Error()))
+			} else {
+				q.because("the adapter answers twice, or with the wrong id").report("The adapter wrote a %s.", err)
+			}
 		}
 		for _, s := range q.compared {
 			// Only markdown with a link is sure to hold something that every platform can format.

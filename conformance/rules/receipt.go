@@ -62,7 +62,7 @@ var receiptReal = &Rule{
 	Fix:     "Take ids from the platform's answer, as strings, and leave out what it does not give.",
 	check: func(q *inquiry) {
 		for _, s := range q.sends {
-			for _, c := range s.calls {
+			for _, c := range s.allCalls {
 				for _, part := range c.Parts {
 					if part.PlatformMessageID != "" {
 						q.checkPart(s, c, part)
@@ -74,13 +74,14 @@ var receiptReal = &Rule{
 }
 
 func (q *inquiry) checkPart(s *send, c *crashsim.Call, part lifecycle.Part) {
-	i := slices.IndexFunc(s.posts, func(p *post) bool { return p.names(part) })
+	posts := slices.Concat(s.posts, s.previews)
+	i := slices.IndexFunc(posts, func(p *post) bool { return p.names(part) })
 	if i < 0 {
 		q.because("a part's id is not that of any message that the send made", append(seqsOf(q.postsOf(c)), c.End.Seq)...).
 			report("The receipt names %s, and no part of this message has that id.", Excerpt(part.PlatformMessageID))
 		return
 	}
-	p := s.posts[i]
+	p := posts[i]
 	// Outside threads, platforms speak of a message, or the one that it answers, as its own thread.
 	if part.ThreadID != "" && part.ThreadID != p.Thread && (p.Thread != "" || part.ThreadID != p.ID && part.ThreadID != p.ReplyTo) {
 		q.because("a part names a thread that its message is not in", p.request.Seq, c.End.Seq).
@@ -109,7 +110,7 @@ var receiptUsable = &Rule{
 	check: func(q *inquiry) {
 		for _, c := range slices.Concat(q.answered(crashsim.OpEdit), q.answered(crashsim.OpDelete)) {
 			i := slices.IndexFunc(q.posts, func(p *post) bool { return p.names(c.Part) })
-			if i < 0 || isUnsupported(c.Err) {
+			if i < 0 || isUnsupported(c.Err) || c.Stage != "" {
 				continue
 			}
 			p, before, step := q.posts[i], q.Plan.Steps[c.Step-1], q.Plan.Steps[c.Step]
@@ -118,15 +119,15 @@ var receiptUsable = &Rule{
 			switch {
 			case c.Err != nil && len(q.Plan.Faults) > 0:
 				// Nothing waits between edits, so a fault may still be felt by the next.
-			case unchanged:
+			case unchanged && len(q.postsOf(c)) == 0:
 				if c.Err != nil && lifecycle.FailureOf(c.Err).Kind != lifecycle.KindConflict {
-					q.because("an edit that changes nothing is reported as a failure", c.End.Seq).warnIf(true).report("edit failed with %.200q.", c.Err.Error())
+					q.because("an edit that changes nothing is reported as a failure", c.End.Seq).warnIf(q.Bridged).report("edit failed with %.200q.", c.Err.Error())
 				}
 			case c.Err != nil:
 				q.because(string(c.Op)+" fails when it has only the stored part", c.End.Seq).report("%s of message %s failed with %.200q.", c.Op, p.ID, c.Err.Error())
 			case c.Op == crashsim.OpDelete && !p.Deleted:
 				q.because("delete reports success and leaves the message", c.End.Seq).report("%s is still in the chat.", p)
-			case c.Op == crashsim.OpEdit && (!touched || p.Deleted || q.lastEdit != nil && q.lastEdit.posts[0] == p && len(q.lastEdit.seen) == 0):
+			case c.Op == crashsim.OpEdit && !unchanged && (!touched || p.Deleted || q.lastEdit != nil && q.lastEdit.posts[0] == p && len(q.lastEdit.seen) == 0):
 				q.because("edit reports success and does not put the new text in place", c.End.Seq).report("Message %s does not show the text of the edit.", p.ID)
 			case len(q.postsOf(c)) > 0:
 				q.because(string(c.Op)+" posts a new message", seqsOf(q.postsOf(c))...).report("The user saw %s as a new message.", q.postsOf(c)[0])

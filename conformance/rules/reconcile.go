@@ -18,7 +18,7 @@ var reconcileTruthful = &Rule{
 		lookUps := q.answered(crashsim.OpReconcile)
 		for i, c := range lookUps {
 			s := q.sendAt(c.Step)
-			there := filter(s.posts, func(p *post) bool { return p.call != nil && p.call.Place == c.Place && p.request.Seq < c.End.Seq })
+			there := filter(slices.Concat(s.posts, s.previews), func(p *post) bool { return p.call != nil && p.call.Place == c.Place && p.request.Seq < c.End.Seq })
 			unreported := filter(there, func(p *post) bool { return !p.amongParts(slices.Concat(c.Landed, c.Parts)) })
 			evidence := append(seqsOf(there), c.End.Seq)
 			switch {
@@ -30,7 +30,7 @@ var reconcileTruthful = &Rule{
 				q.because("the look-up takes another message, or none, for this one", evidence...).report("reconcile said sent, and the unit had not landed.")
 			case c.Finding == lifecycle.FoundSent && s.brokeOff(c):
 				q.because("the look-up takes the first part of a unit for all of it", evidence...).report("reconcile said sent, and only part of the unit had landed.")
-			case s.Intent.Parked && (i == len(lookUps)-1 || lookUps[i+1].Step != c.Step):
+			case s.Intent.Parked && c.Preview == 0 && (i == len(lookUps)-1 || lookUps[i+1].Step != c.Step):
 				q.checkUnresolved(s, c, there)
 			}
 		}
@@ -54,7 +54,7 @@ func causeOfMiss(c *crashsim.Call, s *send) string {
 
 // brokeOff reports whether the last post for the unit, before a look-up, was not applied.
 func (s *send) brokeOff(lookUp *crashsim.Call) (broke bool) {
-	for _, c := range s.calls {
+	for _, c := range s.allCalls {
 		for _, r := range c.Requests {
 			if c.Place == lookUp.Place && r.Effect == fake.Post && r.Seq < lookUp.End.Seq {
 				broke = !r.Applied && !r.Repeat

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
@@ -9,7 +10,7 @@ import (
 
 func (q *inquiry) eachPost(visit func(s *send, p *post)) {
 	for _, s := range q.sends {
-		for _, p := range s.posts {
+		for _, p := range slices.Concat(s.posts, s.previews) {
 			visit(s, p)
 		}
 	}
@@ -18,6 +19,10 @@ func (q *inquiry) eachPost(visit func(s *send, p *post)) {
 // path names the code that a message came by, since each tends to lose a field by itself.
 func (s *send) path(p *post) string {
 	switch {
+	case p.call != nil && p.call.Preview > 0:
+		return "a preview"
+	case p.call != nil && p.call.Op == crashsim.OpDeliver:
+		return "a " + string(p.Kind()) + " message on the direct path"
 	case p.call != nil && p.call.Fallback:
 		return "a fallback"
 	case p.Kind() != fake.Text:
@@ -65,7 +70,9 @@ var routingThread = &Rule{
 			want := s.Message.ThreadID()
 			if want == "" && q.Profile.Replies == fake.ThreadReplies && s.Message.ReplyToID() != "" && cmp.Or(p.Thread, s.Message.ReplyToID()) == s.Message.ReplyToID() {
 				// Whether a reply opens its thread is routing.reply's to say. The rest must follow it.
-				want = s.posts[0].Thread
+				if want = p.Thread; slices.Contains(s.posts, p) {
+					want = s.posts[0].Thread
+				}
 			}
 			if p.Thread != want {
 				q.because(s.path(p)+" is put in the wrong thread, or in none", p.request.Seq).report("%s is %s, and belongs %s.", p, inThread(p.Thread), inThread(want))

@@ -26,13 +26,17 @@ type Rule struct {
 func All() []*Rule {
 	return []*Rule{
 		protocolValid,
+		inboundAuthentic, inboundNormalized, inboundOnce, originSelfEcho,
+		originVisible, originRoundTrip, originEchoDropped, originTagNotText,
+		inboundNoLoss, inboundAckOrder,
 		distinctKeys, stableKey, reconcileTruthful,
 		fallbackOnlyOnRefusal, failureNotSent, fallbackComplete,
+		liveNoGap, liveOneFinal,
 		routingTarget, noDuplicate, deliveryOrder,
 		failureKind, failureNoStorm, failureRetryAfter,
 		contentStaysText, contentWhole, noLoss, deliverySettles,
 		routingThread, routingReply, routingSilent,
-		receiptReal, receiptComplete, receiptUsable,
+		receiptReal, receiptComplete, receiptUsable, liveNoOrphan,
 		secretNoLeak, contentChunks,
 	}
 }
@@ -79,7 +83,7 @@ type Verdict struct {
 	Violations, Warnings []Violation
 	// Inconclusive, if set, says why the history shows nothing.
 	Inconclusive string
-	// Sends describes each message that the plan sent.
+	// Sends describes each message that the plan sent durably.
 	Sends []Outcome
 }
 
@@ -103,7 +107,9 @@ func Judge(history *crashsim.History, terms Terms) Verdict {
 		return Verdict{Inconclusive: history.Unfired[0] + " never fired: the adapter took another path than in the run that showed that point"}
 	}
 	for _, s := range q.sends {
-		q.verdict.Sends = append(q.verdict.Sends, q.outcome(s))
+		if s.Do != crashsim.Deliver && s.Intent.ID != "" {
+			q.verdict.Sends = append(q.verdict.Sends, q.outcome(s))
+		}
 	}
 	return q.verdict
 }

@@ -104,7 +104,9 @@ func (q *inquiry) mayRefuse(s *send) bool {
 // givenUp lists the failed calls after which the engine did not try that unit again.
 func (s *send) givenUp() (final []*crashsim.Call) {
 	for i, c := range s.calls {
-		if c.Err == nil || c.Lost || isUnsupported(c.Err) && c.Op == crashsim.OpRender || c.Op != crashsim.OpSend && c.Op != crashsim.OpRender {
+		// A prepared dispatcher's error repeats that of the send within it.
+		sends := c.Op == crashsim.OpSend || c.Op == crashsim.OpRender && !isUnsupported(c.Err) || c.Op == crashsim.OpDeliver && s.Intent.ID == ""
+		if c.Err == nil || c.Lost || !sends {
 			continue
 		}
 		wentOn := slices.ContainsFunc(s.calls[i+1:], func(later *crashsim.Call) bool {
@@ -124,7 +126,7 @@ func (s *send) whole() bool { return s.sent() && len(s.givenUp()) == 0 }
 // falseSuccess finds a send that reported success when its last request had not landed.
 func (s *send) falseSuccess() *crashsim.Call {
 	for _, c := range s.calls {
-		if failed := lastFailure(c); failed != nil && !failed.Applied && !failed.Repeat && c.Op == crashsim.OpSend && c.Err == nil && !c.Cut {
+		if failed := lastFailure(c); failed != nil && !failed.Applied && !failed.Repeat && (c.Op == crashsim.OpSend || c.Op == crashsim.OpDeliver) && c.Err == nil && !c.Cut {
 			return c
 		}
 	}

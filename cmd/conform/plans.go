@@ -1,0 +1,50 @@
+package main
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/reports"
+)
+
+const defaultPlansDir = "conform-plans"
+
+// savePlanIn names each file by its content, so that no run replaces another plan. A plan that
+// cannot be saved costs no verdict: its id still replays it, unshrunk.
+func savePlanIn(dir string) func(caseID string, file []byte) string {
+	return func(caseID string, file []byte) string {
+		sum := sha256.Sum256(file)
+		path := filepath.Join(dir, fmt.Sprintf("%s-%x.json", strings.ReplaceAll(caseID, "/", "-"), sum[:3]))
+		if err := replaceFile(path, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
+			fmt.Fprintf(os.Stderr, "%s. Pass --plans to save it elsewhere.\n", reports.Printable(err.Error()))
+			return ""
+		}
+		return path
+	}
+}
+
+// readPlan gives nil for an argument that is a case's id, and no file.
+func readPlan(argument string) (*crashsim.SavedPlan, error) {
+	if info, err := os.Stat(argument); (err != nil || info.IsDir()) && !strings.EqualFold(filepath.Ext(argument), ".json") {
+		return nil, nil
+	}
+	file, err := os.Open(argument)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no plan at %s: give the path that the run printed, or a case's id", argument)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := crashsim.ReadPlan(file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the plan %s: %w", argument, err)
+	}
+	return &saved, nil
+}

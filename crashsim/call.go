@@ -1,0 +1,90 @@
+package crashsim
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// call makes one adapter call, and attends to the adapter's own until its answer comes or
+// the life ends.
+func call[Result any](x *execution, c *Call, do func(context.Context) (Result, error)) (result Result, err error) {
+	x.attend()
+	if c.Point, err = x.arrive(c.Point); err != nil {
+		return result, err
+	}
+	defer x.refuseDuring(c.Point)()
+	c.Start = x.stage.world.Mark()
+	outer := x.opened(c)
+
+	type answer struct {
+		result Result
+		err    error
+	}
+	answered, process := make(chan answer, 1), x.process
+	process.calls.Go(func() {
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				x.interrupt(halt{Died, fmt.Sprint("the adapter panicked: ", panicked)})
+			}
+		}()
+		result, err := do(process.ctx)
+		answered <- answer{result, err}
+	})
+	for waiting, slowDisk := true, (<-chan time.Time)(nil); waiting; {
+		select {
+		case got := <-answered:
+			result, c.Err = got.result, got.err
+			c.Cut, waiting = x.diedInCall(), false
+		case <-x.life.Done():
+			c.Cut, waiting = true, false
+		case <-x.mailbox.rung:
+			_, slowDisk = x.attend()
+		case <-slowDisk:
+			_, slowDisk = x.attend()
+		}
+	}
+	c.End = x.stage.world.Mark()
+	x.closed(c, outer)
+
+	x.holding = x.holding || c.Cut
+	c.describe(result)
+	if err := x.leave(c.Point); err != nil {
+		c.Lost = true
+		return result, err
+	}
+	return result, c.Err
+}
+
+// diedInCall tells an answer from the error that a dead process gives. The
+// worker then ends the life, with the reason.
+func (x *execution) diedInCall() bool {
+	select {
+	case <-x.process.Done():
+		<-x.life.Done()
+		return true
+	default:
+		return false
+	}
+}
+
+func (c *Call) describe(result any) {
+	switch r := result.(type) {
+	case lifecycle.Batch:
+		c.Units = len(r.Units)
+	case []lifecycle.Part:
+		c.Parts = r
+	case json.RawMessage:
+		c.State = r
+	case lifecycle.Finding:
+		c.Finding, c.Parts = r.Status, r.Parts
+	}
+	if c.Cut {
+		c.Err = nil
+	} else if c.Err != nil {
+		c.Finding, c.Parts = "", lifecycle.FailureOf(c.Err).Parts
+	}
+}

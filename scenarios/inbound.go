@@ -1,0 +1,167 @@
+package scenarios
+
+import (
+	"slices"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
+)
+
+const (
+	// slowHandler is past the deadline of every platform's pushes.
+	slowHandler = 65 * time.Second
+	// missedMessages is more than a platform gives of one chat in one answer, by default.
+	missedMessages = 25
+)
+
+// FoundingFailure is the id of the case that conform began with: an update is acknowledged,
+// the process dies before it is safe, and the user never hears back.
+const FoundingFailure = "inbound/founding-failure"
+
+// question has characters that a platform escapes on the wire.
+func (c *catalogue) question(purpose string) *crashsim.Utterance {
+	w := c.writer("question " + purpose)
+	return &crashsim.Utterance{Text: w.marker() + " " + crashsim.Question + " It's 2 < 3 & 4 > 1, café 📦 " + w.marker()}
+}
+
+func (c *catalogue) answer(s *shape, r *route) crashsim.Step {
+	step := c.send(s, r)
+	step.Do, step.Says = crashsim.Hear, c.question("first")
+	return step
+}
+
+// exchange is a question of its own, with a short answer.
+func (c *catalogue) exchange(purpose string, r *route) crashsim.Step {
+	step := c.say(purpose, r.Route)
+	step.Do, step.Says = crashsim.Hear, c.question(purpose)
+	return step
+}
+
+// listen adds a story whose accounts receive. Other bots are allowed, so that nothing but
+// isSelf keeps an echo out.
+func (c *catalogue) listen(family string, s *shape, r *route, steps []crashsim.Step, needs ...*Capability) *Case {
+	story := c.add(family, s, r, steps, append([]*Capability{Receive}, needs...)...)
+	story.Plan.Listens, story.Plan.AllowBots = true, lifecycle.BotsOn
+	return story
+}
+
+func with(step crashsim.Step, change func(*crashsim.Utterance)) crashsim.Step {
+	says := *step.Says
+	change(&says)
+	step.Says = &says
+	return step
+}
+
+func together(steps ...crashsim.Step) []crashsim.Step {
+	for i := range steps[:len(steps)-1] {
+		steps[i].WithNext = true
+	}
+	return steps
+}
+
+// addInbound adds the stories in which a message comes in, and is answered.
+func (c *catalogue) addInbound() {
+	short := shapeNamed("short")
+	one := func(step crashsim.Step) []crashsim.Step { return []crashsim.Step{step} }
+	founding := c.listen("inbound", short, direct, one(c.answer(short, direct))).Plan
+	founding.ID = FoundingFailure
+	founding.Faults = []crashsim.Fault{{Fault: slowDisk.Fault, At: crashsim.Point{Op: crashsim.OpInbound}}}
+	founding.Crashes = []crashsim.Crash{{At: crashsim.Point{Op: crashsim.OpRecordEvent}}}
+
+	for _, r := range routes {
+		if r.Reply != crashsim.ReplyToDeleted && !r.Silent {
+			c.listen("inbound", short, r, one(c.answer(short, r))).next = troubles{c, short, r, 0}.ofTurn
+		}
+	}
+	for _, name := range []string{"image", "card", "long-text"} {
+		s := shapeNamed(name)
+		c.listen("inbound", s, thread, one(c.answer(s, thread)))
+	}
+	for _, r := range []*route{direct, room, thread} {
+		t, asked := troubles{c, short, r, 0}, c.answer(short, r)
+		c.listen("mention", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Mentions = true }))).next = t.ofHandover
+		c.listen("reworded", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Reworded = true })))
+		c.listen("burst", short, r, together(asked, c.exchange("second", r), c.exchange("third", room))).next = t.ofHandover
+		if c.Profile.Replies == fake.NativeReplies {
+			c.listen("human-reply", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Replies = true })))
+		}
+		if c.Profile.Inbound.Repeats {
+			c.listen("redelivered", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Repeated = true })))
+		}
+	}
+	asked := c.answer(short, direct)
+	twin := func(purpose string, r *route) crashsim.Step {
+		return with(c.exchange(purpose, r), func(u *crashsim.Utterance) { *u = *asked.Says })
+	}
+	c.listen("look-alike", short, direct, []crashsim.Step{asked, twin("second", direct), twin("third", room)})
+	c.listen("slow-handler", short, direct, one(with(asked, func(u *crashsim.Utterance) { u.Think = slowHandler })))
+	c.listen("inbound-restart", short, direct, []crashsim.Step{asked, restart, c.exchange("second", direct)}).Plan.Alone = true
+	if c.Adapter.MaxAccounts != 1 {
+		other := with(c.exchange("second", room), func(u *crashsim.Utterance) { u.Mentions = true })
+		other.Account = 1
+		c.listen("inbound-two-accounts", short, room, []crashsim.Step{c.answer(short, room), other})
+	}
+}
+
+// ofTurn troubles all of a turn, from the offer to the acknowledgement.
+func (t troubles) ofTurn(c Case, h *crashsim.History) []Case {
+	cases := t.ofHandover(c, h)
+	if t.route == direct || t.route.InThread && t.route.Reply != crashsim.NoReply || t.Thorough {
+		cases = append(cases, t.sweep(c, slices.DeleteFunc(slices.Clone(h.Passed), isHandover))...)
+		for _, post := range only(requestsIn(h, h.Passed), isPost) {
+			for _, f := range []fault{lostAnswer, shortLimit, permanent(t.faults)} {
+				cases = append(cases, c.withFault(f, post.Point))
+			}
+		}
+	}
+	if t.route.Reply == crashsim.NoReply {
+		busy := crashsim.Crash{At: crashsim.Point{Op: crashsim.OpDispatch}, Chatter: missedMessages}
+		cases = append(cases, c.withCrash("busy-crash", busy))
+	}
+	if t.route == direct && slices.ContainsFunc(h.Ledger.Handovers, func(step fake.Handover) bool { return step.Via == fake.ViaWebhook }) {
+		for _, proof := range []fake.Proof{fake.WrongProof, fake.NoProof} {
+			forged := c.with("forged-with-" + string(proof) + "-proof")
+			forged.Plan.Steps = []crashsim.Step{with(c.Plan.Steps[0], func(u *crashsim.Utterance) { u.Forged = proof })}
+			cases = append(cases, forged)
+		}
+	}
+	return cases
+}
+
+var handoverStages = []crashsim.Op{
+	crashsim.OpOffer, crashsim.OpInbound, crashsim.OpRecordEvent, crashsim.OpDispatch, crashsim.OpCommitEvent, crashsim.OpPermit, crashsim.OpAck,
+}
+
+func isHandover(p crashsim.Passage) bool { return slices.Contains(handoverStages, p.Op) }
+
+// ofHandover troubles the way of a message from the platform to the handler, and back.
+func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
+	// The order in which they are passed is a matter of timing.
+	stages := slices.DeleteFunc(slices.Clone(h.Passed), func(p crashsim.Passage) bool { return !isHandover(p) || p.Step > 1 })
+	slices.SortFunc(stages, func(a, b crashsim.Passage) int {
+		return (a.Step-b.Step)*len(handoverStages) + slices.Index(handoverStages, a.Op) - slices.Index(handoverStages, b.Op)
+	})
+	polled := slices.ContainsFunc(h.Ledger.Handovers, func(step fake.Handover) bool { return step.Via == fake.ViaPoll })
+	for _, p := range stages {
+		switch {
+		case p.Op == crashsim.OpInbound:
+			slow, record := c.withFault(slowDisk, p.Point), p.Point
+			record.Op = crashsim.OpRecordEvent
+			cases = append(cases, slow, slow.withCrash("crash", crashsim.Crash{At: record}))
+		case p.Op == crashsim.OpOffer && polled && t.route == direct && len(c.Plan.Steps) == 1:
+			for _, f := range wireFaults {
+				if f.Kind == fake.CutBody || f.Kind == fake.ServerErrorAfter || f.Kind == fake.ProxyAfter || f.Kind == fake.ResetAfter {
+					cases = append(cases, c.withFault(f, p.Point))
+				}
+			}
+		case p.Op == crashsim.OpOffer || p.Op == crashsim.OpAck:
+			cases = append(cases, c.withFault(lostRequest, p.Point))
+		}
+	}
+	if t.route == direct || t.route == thread || t.Thorough {
+		cases = append(cases, t.sweep(c, stages)...)
+	}
+	return cases
+}
