@@ -137,6 +137,11 @@ func (x *execution) makeRoom() {
 func (x *execution) recover(kill int64) {
 	x.process.release(x)
 	x.store.Crash()
+	for i := range x.history.Steps {
+		if record := &x.history.Steps[i]; record.Intent.ID != "" && x.plan.Steps[i].Do != Deliver {
+			record.Intent, _, _ = x.store.Get(record.Intent.ID)
+		}
+	}
 	x.stage.world.Thaw()
 	x.mu.Lock()
 	crash := x.crashed

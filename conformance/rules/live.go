@@ -110,7 +110,7 @@ var liveNoOrphan = &Rule{
 				}
 			}
 			for _, p := range s.previews {
-				if !p.Deleted && !s.lostTrackOf(p) && !s.removalRefused() {
+				if !p.Deleted && !q.lostTrackOf(s, p) && !s.removalRefused() {
 					q.because(s.causeOfOrphan(), p.request.Seq, s.lastSeq()).report("The preview %s is still in the chat.", p)
 				}
 			}
@@ -124,12 +124,10 @@ func removes(c *crashsim.Call) bool {
 
 // lostTrackOf reports whether the engine was never told the id of a preview, through no fault
 // of the adapter's.
-func (s *send) lostTrackOf(p *post) bool {
+func (q *inquiry) lostTrackOf(s *send, p *post) bool {
 	// A crash can come between the answer and the write that stores it.
-	return s.Intent.Live.Lost && (p.call.Err != nil || p.call.Lost || p.call.Life < s.lastLife())
+	return s.Intent.Live.Lost && (p.call.Err != nil || p.call.Lost || p.call.Life < len(q.Kills))
 }
-
-func (s *send) lastLife() int { return s.allCalls[len(s.allCalls)-1].Life }
 
 func (s *send) removalRefused() bool {
 	return slices.ContainsFunc(s.allCalls, func(c *crashsim.Call) bool {

@@ -30,7 +30,7 @@ func (q *inquiry) outcome(s *send) Outcome {
 	outcome.InDoubt = s.Intent.Parked || slices.ContainsFunc(s.posts, func(p *post) bool {
 		return !p.request.Acknowledged() || p.call != nil && p.call.Lost
 	})
-	outcome.LostPreview = slices.ContainsFunc(s.previews, func(p *post) bool { return !p.Deleted && s.lostTrackOf(p) })
+	outcome.LostPreview = slices.ContainsFunc(s.previews, func(p *post) bool { return !p.Deleted && q.lostTrackOf(s, p) })
 	outcome.LostNotice = s.Message.Origin.IsNotice() && q.declared.Origin == lifecycle.OriginRegistry &&
 		slices.ContainsFunc(s.posts, func(p *post) bool { return !q.canKnow(s, p) })
 	if !s.reworked {
