@@ -2,10 +2,8 @@ package crashsim
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -20,7 +18,8 @@ func (c skippingClock) Now() time.Time { return c.x.stage.world.Now() }
 func (c skippingClock) Sleep(ctx context.Context, d time.Duration) {
 	x := c.x
 	x.note("engine", "waits "+d.Round(100*time.Millisecond).String())
-	if !x.adapterHoldsBack() || x.realSleep+d > maxRealSleep {
+	x.attend()
+	if !x.adapterHoldsBack(d) {
 		x.stage.world.Skip(d)
 		return
 	}
@@ -34,15 +33,17 @@ func (c skippingClock) Sleep(ctx context.Context, d time.Duration) {
 // adapterHoldsBack reports whether the last call, after some fault, failed without
 // asking the platform. Such an adapter keeps a wait on its own clock, which
 // cannot be skipped.
-func (x *execution) adapterHoldsBack() bool {
+func (x *execution) adapterHoldsBack(d time.Duration) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	last := x.history.Calls[len(x.history.Calls)-1]
-	if last.Op == OpBeginStream {
-		// It may refuse without asking, where the platform allows no stream.
+	last := x.last
+	// A stream may be refused without asking, where the platform allows none.
+	if last.open == nil || last.open.Op == OpBeginStream || last.requests > 0 || last.troubled || len(x.fired.Faults) == 0 {
 		return false
 	}
-	limited := slices.ContainsFunc(x.plan.Faults, func(f Fault) bool { return f.Kind == fake.Throttle })
-	failed := last.Err != nil || limited && last.Finding == lifecycle.Unresolved
-	return failed && x.current.requests == 0 && !x.current.troubled && len(x.fired.Faults) > 0
+	if last.open.Err == nil && (last.open.Finding != lifecycle.Unresolved || time.Now().After(x.limitedUntil)) || x.realSleep+d > maxRealSleep {
+		return false
+	}
+	x.progressAt = time.Now().Add(d)
+	return true
 }

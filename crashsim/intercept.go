@@ -88,6 +88,9 @@ func (x *execution) troubleAt(point Point) fake.Fault {
 		if fault.Kind == fake.Hang {
 			x.progressAt = now.Add(fault.Wait)
 		}
+		if fault.Kind == fake.Throttle {
+			x.limitedUntil = now.Add(fault.Wait)
+		}
 		if fault.Lasting {
 			current.lasting, current.lastingLeft = fault, lastingRequests-1
 		}

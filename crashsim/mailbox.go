@@ -171,6 +171,11 @@ func (x *execution) hear(l *letter) {
 	if x.life.Err() != nil {
 		return
 	}
+	x.mu.Lock()
+	if x.expecting != "" && x.current.open == nil {
+		x.progressAt = time.Now()
+	}
+	x.mu.Unlock()
 	m := &l.event.Message
 	m.Channel, m.AccountID, m.Direction = x.history.Profile.Name, x.stage.accounts[l.account].ID, lifecycle.Inbound
 	l.heard = &Heard{

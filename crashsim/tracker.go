@@ -38,7 +38,10 @@ type tracker struct {
 	seen     map[Point]int
 	calls    map[Place]int
 	requests int
-	current  callState
+	// current is about the open call, if any, and last about the one that last returned.
+	current, last callState
+	// limitedUntil is the real time at which the latest rate limit would end.
+	limitedUntil time.Time
 	// progressAt is when the case last moved, or when a fault lets it move again.
 	progressAt time.Time
 	// expecting, if set, is the complaint should the adapter not go on taking events.
@@ -47,7 +50,6 @@ type tracker struct {
 	disturbed bool
 }
 
-// callState is about the open call or, when open is nil, the last one.
 type callState struct {
 	open     *Call
 	requests int
@@ -147,6 +149,7 @@ func (x *execution) opened(c *Call) (outer callState) {
 func (x *execution) closed(c *Call, outer callState) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	x.last = x.current
 	x.current.open, x.progressAt = nil, time.Now()
 	if outer.open != nil {
 		x.current = outer
