@@ -9,7 +9,7 @@ import (
 
 // Step is one thing that the gateway does or hears. The next waits until it has settled.
 type Step struct {
-	Do Action `json:"do"`
+	Do Action `json:"do,omitempty"`
 	// Account counts from 0. All accounts share the world's chats.
 	Account  int       `json:"account,omitempty"`
 	Route    Route     `json:"route,omitzero"`
@@ -30,9 +30,9 @@ type Step struct {
 // Action is what a step does.
 type Action string
 
-// The actions.
+// The actions. A step that names none sends.
 const (
-	Send        Action = "send"
+	Send        Action = ""
 	Restart     Action = "restart"
 	EditParts   Action = "edit"
 	DeleteParts Action = "delete"
