@@ -50,6 +50,9 @@ var _ = Describe("the stories", func() {
 		second := scenarios.Stories(options)
 		Expect(idsOf(second)).To(Equal(idsOf(first)))
 		for i := range first {
+			if len(first[i].Plan.Steps[0].Payloads) == 0 {
+				continue
+			}
 			before, after := first[i].Plan.Steps[0].Payloads[0].Text, second[i].Plan.Steps[0].Payloads[0].Text
 			Expect(after).To(HaveLen(len(before)))
 			if before != "" {
