@@ -114,7 +114,8 @@ func (c *Call) meetStandingTrouble() {
 		return
 	}
 	for _, refusal := range w.forbidden {
-		if c.record.Forms&refusal.Form != 0 {
+		// A key that is known gets its first answer, whatever has been forbidden since.
+		if c.record.Forms&refusal.Form != 0 && !c.record.Repeat {
 			c.refuseInstead(NativeError, refusal)
 			return
 		}
