@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/conform/conform/lifecycle"
@@ -23,8 +21,11 @@ const (
 type channel struct{ client *http.Client }
 
 // New makes a channel with connections of its own.
-func New() lifecycle.Channel {
-	return channel{&http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
+func New() lifecycle.Channel { return Over(&http.Transport{MaxIdleConnsPerHost: 256}) }
+
+// Over makes a channel whose requests go by transport.
+func Over(transport http.RoundTripper) lifecycle.Channel {
+	return channel{&http.Client{Transport: transport}}
 }
 
 func (channel) Describe() lifecycle.Description {
@@ -75,16 +76,17 @@ func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest)
 	return receipt.Parts, nil
 }
 
-// AfterSendSuccess keeps the ids of the last message, as a channel's local effect.
-func (a *adapter) AfterSendSuccess(_ context.Context, request lifecycle.HookRequest) error {
-	return os.WriteFile(a.statePath("landed"), []byte(strings.Join(request.Receipt.PlatformMessageIDs, "\n")), 0o600)
+// The channel has no local effects, so its hooks check what the engine promises of them.
+func (*adapter) AfterSendSuccess(_ context.Context, request lifecycle.HookRequest) error {
+	if len(request.Receipt.Parts) == 0 {
+		return errors.New("a hook ran before anything had landed")
+	}
+	return nil
 }
 
-func (a *adapter) AfterCommit(_ context.Context, request lifecycle.HookRequest) error {
-	return os.WriteFile(a.statePath("committed"), []byte(request.Message.ID), 0o600)
+func (a *adapter) AfterCommit(ctx context.Context, request lifecycle.HookRequest) error {
+	return a.AfterSendSuccess(ctx, request)
 }
-
-func (a *adapter) statePath(name string) string { return filepath.Join(a.account.StateDir, name) }
 
 var refusalKinds = map[int]lifecycle.FailureKind{
 	http.StatusBadRequest: lifecycle.KindInvalidPayload, http.StatusUnauthorized: lifecycle.KindAuth,
