@@ -1,10 +1,9 @@
 // Turns each call of the protocol into one call of a Chat SDK adapter. It only
 // translates: whatever retries, splits or escapes is the adapter's own doing.
 
-/** @import { Connection, Message, Part, Target, Unit } from "../types.mjs" */
+/** @import { Connection, Message, Part, Target, Unit } from "../protocol/index.mjs" */
 /** @import { Adapter, Platform, Postable, Posted } from "./types.mjs" */
 
-import { protocolVersion } from "../serve.mjs";
 import { failureOf, refusal } from "./failure.mjs";
 import { postableOf } from "./postable.mjs";
 
@@ -15,7 +14,7 @@ const placeholder = { baseUrl: "http://127.0.0.1", token: "unused", signingSecre
  * @param {{ name: string, version: string }} identity
  * @param {Platform} platform
  * @param {(options: object) => Adapter} createAdapter
- * @returns {import("../serve.mjs").Methods}
+ * @returns {import("../protocol/index.mjs").Methods}
  */
 export function bridge(identity, platform, createAdapter) {
   /** @type {Map<string, Adapter>} */
@@ -76,7 +75,7 @@ export function bridge(identity, platform, createAdapter) {
   }
 
   return {
-    initialize: () => ({ protocolVersion, ...identity, platform: platform.name, capabilities, maxAccounts: 0 }),
+    initialize: () => ({ ...identity, platform: platform.name, capabilities, maxAccounts: 0 }),
 
     /** @param {{ accountId: string, connection: Connection, config: object }} params */
     open({ accountId, connection, config }) {

@@ -1,9 +1,9 @@
 // Reads an adapter's error by its fields, never by its text, which no caller could rely on.
 
-/** @import { FailureData, FailureKind } from "../types.mjs" */
+/** @import { FailureData, FailureKind } from "../protocol/index.mjs" */
 /** @import { Platform } from "./types.mjs" */
 
-import { Failure, messageOf } from "../serve.mjs";
+import { Failure, messageOf } from "../protocol/index.mjs";
 
 /**
  * The codes of the framework's errors that stand for a definite refusal.

@@ -1,12 +1,12 @@
 // Writes a payload as a Chat SDK message.
 
-/** @import { Attachment, Button, Card, Payload } from "../types.mjs" */
+/** @import { Attachment, Button, Card, Payload } from "../protocol/index.mjs" */
 /** @import { Postable } from "./types.mjs" */
 
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 
-import { messageOf } from "../serve.mjs";
+import { messageOf } from "../protocol/index.mjs";
 import { refusal } from "./failure.mjs";
 
 /**

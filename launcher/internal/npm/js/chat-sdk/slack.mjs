@@ -1,4 +1,4 @@
-/** @import { FailureData, FailureKind } from "../types.mjs" */
+/** @import { FailureData, FailureKind } from "../protocol/index.mjs" */
 /** @import { Platform, Postable } from "./types.mjs" */
 
 import { refused } from "./failure.mjs";
@@ -22,8 +22,8 @@ export const slack = {
   // Files go first, in a message that Slack gives no id for. Where no text
   // follows them, the result's id is one that the adapter made up.
   parts: ({ id }, message) => [
-    ...(message.files ? [{ kind: "media" }] : []),
-    ...(message.files && !hasText(message) ? [] : [{ platformMessageId: id, kind: message.card ? "card" : "text" }]),
+    ...(message.files ? [{ kind: /** @type {const} */ ("media") }] : []),
+    ...(message.files && !hasText(message) ? [] : [{ platformMessageId: id, kind: /** @type {"card" | "text"} */ (message.card ? "card" : "text") }]),
   ],
   // The error does not say which of an upload's requests it is from, or whether that was a retry.
   mayFailHalfPosted: (message) => Boolean(message.files),

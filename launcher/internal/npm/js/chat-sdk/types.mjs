@@ -1,4 +1,4 @@
-/** @import { Connection, FailureData, Part } from "../types.mjs" */
+/** @import { Connection, FailureData, Part } from "../protocol/index.mjs" */
 
 /**
  * What Chat SDK takes as a message: one of raw, markdown and card, with files or attachments.
