@@ -23,6 +23,9 @@ type Description struct {
 	// MaxAccounts is how many accounts may be open and busy at once. Zero means
 	// no limit.
 	MaxAccounts int `json:"maxAccounts"`
+	// NotDriven names the capabilities and inbound fields that a bridge cannot get at, each
+	// with the reason. It counts only for conform's own bridges.
+	NotDriven map[string]string `json:"notDriven,omitempty"`
 }
 
 // Account is one bot identity on a platform.

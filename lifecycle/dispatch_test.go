@@ -64,6 +64,15 @@ var _ = Describe("dispatching", func() {
 		Expect(r.shown()).To(Equal([]string{"re hi"}))
 	})
 
+	It("sends an answer whose intent was written although the store said not", func() {
+		r.accept(said("room", "hi"))
+		r.store.gate = func(any) outcome { return outcome{lands: true, err: errDisk} }
+		Expect(r.Drain(ctx)).To(MatchError(ErrStore))
+		r.store.gate = nil
+		r.drain()
+		Expect(r.shown()).To(Equal([]string{"re hi"}))
+	})
+
 	It("reports a handler's own error, and goes on to the next event", func() {
 		var reported []string
 		r.config.OnHandlerError = func(e Event, err error) { reported = append(reported, e.Text()+": "+err.Error()) }

@@ -25,6 +25,8 @@ import (
 // TestMain lets this binary be the gateway that is killed.
 func TestMain(m *testing.M) {
 	if dir := os.Getenv("LIFECYCLE_TEST_GATEWAY"); dir != "" {
+		// It must not outlive a suite that has timed out.
+		time.AfterFunc(time.Minute, func() { log.Fatal("the gateway was neither killed nor done") })
 		runGateway(dir, os.Args[1], os.Args[2] == "last")
 		return
 	}
@@ -109,6 +111,7 @@ var _ = DescribeTable("a gateway on disk that is killed again and again answers 
 	}
 	acknowledged := func() int { return readJournal(dir, newChat(Capabilities{})) }
 	for kills := 0; kills < 25 || acknowledged() < 25; kills++ {
+		Expect(kills).To(BeNumerically("<", 200), "the gateway has stopped taking events")
 		child := gateway("killed")
 		output := must(child.StdoutPipe())
 		Expect(child.Start()).To(Succeed())

@@ -2,6 +2,7 @@ package lifecycle_test
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -42,6 +43,16 @@ func finish(live *Live, message Message) Receipt {
 
 func inOrder(texts ...string) OmegaMatcher { return Equal(texts) }
 
+type stateless struct{ *chat }
+
+func (stateless) BeginStream(context.Context, StreamRequest) (json.RawMessage, error) {
+	return nil, nil
+}
+
+func (stateless) FinalizeStream(context.Context, StreamRequest) ([]Part, error) {
+	return []Part{part("streamed")}, nil
+}
+
 var _ = Describe("a live message", func() {
 	var r *chatRig
 	BeforeEach(func() { r = newChatRig(able(keyed)) })
@@ -74,6 +85,13 @@ var _ = Describe("a live message", func() {
 		Entry("for a quote reply", func(m *Message) { m.Relation = &Relation{Kind: RelationReply, Quote: "why"} }),
 		Entry("for a failure notice", func(m *Message) { m.Origin = GatewayFailure("missing_api_key") }),
 	)
+
+	It("keeps a stream whose adapter has no state of its own", func() {
+		r.Attach("bot", stateless{r.chat}, r.can)
+		live := show(r.begin(LiveNative), "a")
+		Expect(r.stored("answer").Live.Stream).To(MatchJSON(`{"mode":"native","staleAfterMs":60000}`))
+		Expect(finish(live, final("done")).PlatformMessageIDs).To(inOrder("streamed"))
+	})
 
 	It("refuses an unknown mode", func() {
 		Expect(r.Begin(LiveRequest{Request: say("alice", "a"), Mode: "typing"})).Error().To(MatchError(ContainSubstring(`"typing"`)))

@@ -23,13 +23,13 @@ import (
 // reports and replays a failure by the name of a Go test.
 func TestModel(t *testing.T) {
 	t.Run("in memory", func(t *testing.T) {
-		checkModel(t, "1000", func(*rapid.T) func() RecordStore {
+		checkModel(t, "2000", func(*rapid.T) func() RecordStore {
 			store := memstore.New()
 			return func() RecordStore { store.Crash(); return store }
 		})
 	})
 	t.Run("on disk", func(t *testing.T) {
-		checkModel(t, "15", func(rt *rapid.T) func() RecordStore {
+		checkModel(t, "30", func(rt *rapid.T) func() RecordStore {
 			path, store := filepath.Join(t.TempDir(), "model.db"), (*boltstore.Store)(nil)
 			rt.Cleanup(func() { _ = store.Close() })
 			return func() RecordStore {

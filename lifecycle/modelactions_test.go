@@ -167,7 +167,7 @@ func (m *machine) offer(t *rapid.T) {
 		o.tried = true
 		return
 	}
-	var want OmegaMatcher = dispatched
+	want := dispatched
 	if o.drop != "" {
 		want = droppedAs(o.drop)
 	}

@@ -108,26 +108,26 @@ var _ = Describe("a turn", func() {
 			Expect(channel.Engine.Drain(ctx)).To(MatchError(lifecycle.ErrStore))
 			Expect(channel.Engine.Drain(ctx)).To(Succeed())
 		}
-		answer := func(_ context.Context, event lifecycle.Event) (lifecycle.Message, error) {
-			return event.Answer(pong), nil
+		answering := func(err error) lifecycle.Handler {
+			return channel.Handler(func(_ context.Context, event lifecycle.Event) (lifecycle.Message, error) {
+				return event.Answer(pong), err
+			})
 		}
 
 		It("answers once on a durable channel", func() {
-			dispatchTwice(channel.Handler(answer))
+			dispatchTwice(answering(nil))
 			Expect(adapter.paths).To(HaveExactElements("durable"))
 		})
 
 		It("delivers again, under the same key and id, on any other", func() {
 			channel.Durable = false
-			dispatchTwice(channel.Handler(answer))
+			dispatchTwice(answering(nil))
 			Expect(adapter.paths).To(HaveExactElements("direct", "direct"))
 			Expect(adapter.delivered[1]).To(Equal(adapter.delivered[0]))
 		})
 
 		It("delivers nothing when no answer could be made", func() {
-			dispatchTwice(channel.Handler(func(_ context.Context, event lifecycle.Event) (lifecycle.Message, error) {
-				return event.Answer(pong), errors.New("no model")
-			}))
+			dispatchTwice(answering(errors.New("no model")))
 			Expect(adapter.paths).To(BeEmpty())
 		})
 
