@@ -52,6 +52,9 @@ type process struct {
 
 func startProcess(ctx context.Context, subject Subject, patience time.Duration) (*process, error) {
 	p := &process{guests: map[string]*execution{}}
+	if slow, ok := subject.(SlowStarter); ok {
+		patience = max(patience, slow.StartTime())
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %s: %w", patience, context.DeadlineExceeded))
 	defer cancel()
 	var err error

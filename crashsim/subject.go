@@ -3,6 +3,7 @@ package crashsim
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -11,6 +12,11 @@ import (
 type Subject interface {
 	// Start returns once the adapter has described itself. Ctx bounds only that.
 	Start(ctx context.Context, watch Watch) (Instance, error)
+}
+
+// SlowStarter is a Subject that may take longer to start than the run's patience.
+type SlowStarter interface {
+	StartTime() time.Duration
 }
 
 // Watch is told what an instance says outside its answers.

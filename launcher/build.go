@@ -13,13 +13,12 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/conform/conform/launcher/internal/npm"
 )
 
 // build makes a folder's adapter ready, and gives the command that runs it.
 func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]string, error) {
-	if m.command == nil && m.build == nil && !isGoMain(folder) {
-		return nil, noAdapter(folder, m)
-	}
 	env := a.setUpEnvironment(m.env)
 	if m.build != nil {
 		a.status("Building " + folder)
@@ -31,7 +30,11 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 		return m.command, nil
 	}
 	if !isGoMain(folder) {
-		return nil, noAdapter(folder, m)
+		command, err := a.workingCopy(ctx, folder)
+		if errors.Is(err, npm.ErrNoPackage) {
+			return nil, noAdapter(folder, m)
+		}
+		return command, err
 	}
 	a.status("Building " + folder)
 	binary := filepath.Join(a.scratch, "adapter.exe")
@@ -45,10 +48,10 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 func noAdapter(folder string, m manifest) error {
 	const example = `such as command: ["python3", "adapter.py"]`
 	if m.path != "" {
-		return fmt.Errorf("%s has no command, and %s holds no Go main package: add one, %s", m.path, folder, example)
+		return fmt.Errorf("%s has no command, and %s holds no Go main package, Chat SDK adapter or OpenClaw plugin: add one, %s", m.path, folder, example)
 	}
-	return fmt.Errorf("there is no adapter in %s: it has no %s and no Go main package. Write a %[2]s that says how to start yours, %s",
-		folder, manifestName, example)
+	return fmt.Errorf("there is no adapter in %s: it has no %s and no Go main package, Chat SDK adapter or OpenClaw plugin. "+
+		"Write a %[2]s that says how to start yours, %s", folder, manifestName, example)
 }
 
 func isGoMain(folder string) bool {
@@ -78,9 +81,20 @@ func runSetUp(ctx context.Context, dir string, env, command []string) error {
 		return context.Cause(ctx)
 	}
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("%s: %w%s", strings.Join(command[:min(2, len(command))], " "), err, output.lastLines())
+		return &setUpError{strings.Join(command[:min(2, len(command))], " "), err, output}
 	}
 	return nil
+}
+
+// setUpError is a command that ran and failed.
+type setUpError struct {
+	command string
+	exit    error
+	output  tailBuffer
+}
+
+func (e *setUpError) Error() string {
+	return fmt.Sprintf("%s: %s%s", e.command, e.exit, e.output.lastLines())
 }
 
 func cannotRun(program string, err error) error {

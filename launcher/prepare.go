@@ -10,7 +10,6 @@ import (
 
 	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/fakeplatforms/registry"
-	"github.com/conform/conform/launcher/internal/npm"
 	"github.com/conform/conform/launcher/internal/qaadapter"
 )
 
@@ -35,6 +34,7 @@ type Adapter struct {
 
 	status  func(string)
 	scratch string
+	env     []string
 	proxy   *refusingProxy
 }
 
@@ -82,24 +82,20 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if a.scratch, err = newScratchDir(); err != nil {
 		return fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
+	if a.env, err = a.environment(m.env); err != nil {
+		return err
+	}
 	var command []string
 	if isNPM {
-		target, a.Bridged = ".", true
-		command, err = npm.Prepare(ctx, spec, func(ctx context.Context, dir string, args ...string) error {
-			a.status("Installing " + spec)
-			return runSetUp(ctx, dir, a.setUpEnvironment(nil), args)
-		})
+		target = "."
+		command, err = a.install(ctx, spec)
 	} else {
 		command, err = a.build(ctx, target, m)
 	}
 	if err != nil {
 		return err
 	}
-	env, err := a.environment(m.env)
-	if err != nil {
-		return err
-	}
-	a.Subject = m.declaring(child{command: command, dir: target, env: env, platform: a.Platform})
+	a.Subject = m.declaring(child{command: command, dir: target, env: a.env, platform: a.Platform})
 	return nil
 }
 

@@ -26,7 +26,7 @@ func startPublished(spec string, dialect fake.Dialect) published {
 	GinkgoHelper()
 	needs.Program(GinkgoT(), "node")
 	needs.Program(GinkgoT(), "npm")
-	command, err := npm.Prepare(context.Background(), spec, runCommand)
+	command, err := npm.Install(context.Background(), spec, "", runCommand)
 	Expect(err).NotTo(HaveOccurred())
 	server, err := fake.Listen(dialect, 0)
 	Expect(err).NotTo(HaveOccurred())

@@ -12,12 +12,9 @@ import (
 //go:embed js
 var bridgeFiles embed.FS
 
-// bridge is the folder that holds a copy of bridgeFiles.
-type bridge string
-
-// writeBridge names the copy for its content, so that several versions of conform
-// can share one cache.
-func writeBridge(root string) (bridge, error) {
+// writeBridges copies bridgeFiles into root. It names the copy
+// for its content, so that several versions of conform can share one cache.
+func writeBridges(root string) (string, error) {
 	hash := sha256.New()
 	err := fs.WalkDir(bridgeFiles, ".", func(path string, file fs.DirEntry, err error) error {
 		if err != nil || file.IsDir() {
@@ -39,10 +36,5 @@ func writeBridge(root string) (bridge, error) {
 			return entry, nil
 		})
 	}
-	return bridge(entry), err
-}
-
-// command serves the package of that name, which is installed in dir.
-func (b bridge) command(dir, name string) []string {
-	return []string{"node", filepath.Join(string(b), "js", "chat-sdk", "main.mjs"), dir, name}
+	return entry, err
 }

@@ -1,6 +1,7 @@
-// Package npm makes a published Chat SDK adapter speak the adapter protocol.
+// Package npm makes a Chat SDK adapter or an OpenClaw channel plugin speak the
+// adapter protocol.
 //
-// [Prepare] installs the package into the user's cache, and gives the command
-// that serves it. The bridge that the command runs is in js/, and starts at
-// js/chat-sdk/main.mjs. docs/chat-sdk.md says what it drives.
+// [Install] fetches a published package into the user's cache, and [WorkingCopy]
+// takes one from a folder. Each gives the [Bridge] that serves it. The bridges are
+// in js/, and each starts at its main.mjs.
 package npm

@@ -1,9 +1,8 @@
 package npm
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,15 +10,25 @@ import (
 	"strings"
 )
 
-// installer keeps a folder in root for each exact version of each package.
+// installer keeps a folder in the cache for each exact version of each package.
 type installer struct {
-	root   string
-	bridge bridge
-	run    func(ctx context.Context, dir string, args ...string) error
+	cache string
+	run   Run
 }
 
-// install returns the folder of a package that the bridge is known to load.
-func (i installer) install(ctx context.Context, wanted packageSpec) (string, error) {
+func newInstaller(run Run) (installer, error) {
+	userCache, err := os.UserCacheDir()
+	if err != nil {
+		return installer{}, fmt.Errorf("there is no cache folder for npm packages: %w; set HOME", err)
+	}
+	return installer{filepath.Join(userCache, "conform", "npm"), run}, nil
+}
+
+// amendment changes an install whose lockfile is written, and downloads it.
+type amendment func(ctx context.Context, dir string, exact packageSpec, locked packageFile) error
+
+// install returns the folder from which a package resolves. Download may be nil.
+func (i installer) install(ctx context.Context, wanted packageSpec, download amendment) (string, error) {
 	// Entries are named for exact versions, so a tag or a range is never found here.
 	if entry := i.entry(wanted); exists(entry) {
 		return entry, nil
@@ -27,58 +36,90 @@ func (i installer) install(ctx context.Context, wanted packageSpec) (string, err
 	if _, err := exec.LookPath("npm"); err != nil {
 		return "", fmt.Errorf("installing %s needs npm, which is not on PATH: install it with Node.js", wanted)
 	}
-	return addEntry(i.root, func(staging string) (string, error) {
-		exact, err := i.resolve(ctx, staging, wanted)
+	entry, err := addEntry(filepath.Dir(i.entry(wanted)), func(staging string) (string, error) {
+		locked, err := i.resolve(ctx, staging, wanted)
 		if err != nil {
 			return "", err
 		}
-		entry := i.entry(exact)
-		if exists(entry) {
+		exact := packageSpec{wanted.name, locked.Version}
+		switch entry := i.entry(exact); {
+		case exists(entry):
 			return entry, nil
+		case download == nil:
+			return entry, i.download(ctx, staging, exact)
+		default:
+			return entry, download(ctx, staging, exact, locked)
 		}
-		return entry, i.download(ctx, staging, exact)
 	})
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	return entry, err
 }
 
 func (i installer) entry(spec packageSpec) string {
-	return filepath.Join(i.root, strings.ReplaceAll(spec.String(), "/", "+"))
+	return filepath.Join(i.cache, "installs", strings.ReplaceAll(spec.String(), "/", "+"))
 }
 
 // resolve has npm write a lockfile in dir. That tells the exact version, and
-// whether it is an adapter, before anything is downloaded.
-func (i installer) resolve(ctx context.Context, dir string, wanted packageSpec) (packageSpec, error) {
+// whether it may be an adapter, before anything is downloaded.
+func (i installer) resolve(ctx context.Context, dir string, wanted packageSpec) (packageFile, error) {
 	project := fmt.Appendf(nil, `{"private": true, "dependencies": {%q: %q}}`, wanted.name, wanted.version)
 	if err := writeFile(dir, "package.json", project); err != nil {
-		return packageSpec{}, err
+		return packageFile{}, err
 	}
 	if err := i.npm(ctx, dir, "install", "--package-lock-only"); err != nil {
-		return packageSpec{}, explainInstall(wanted, err)
+		return packageFile{}, explainInstall(wanted, err)
 	}
 	locked, err := readLocked(dir, wanted.name)
 	if err != nil {
-		return packageSpec{}, fmt.Errorf("npm did not say which version %s is (%w): use npm 7 or later", wanted, err)
+		return packageFile{}, fmt.Errorf("npm did not say which version %s is (%w): use npm 7 or later", wanted, err)
 	}
-	exact := packageSpec{wanted.name, locked.Version}
-	if !locked.needs("chat") && !locked.needs("@chat-adapter/shared") {
-		return packageSpec{}, fmt.Errorf("%s is not a Chat SDK adapter, since it depends on neither chat nor @chat-adapter/shared: "+
-			"name one, such as npm:@chat-adapter/slack", exact)
-	}
-	return exact, nil
+	return locked, nil
 }
 
 func (i installer) download(ctx context.Context, dir string, exact packageSpec) error {
 	if err := i.npm(ctx, dir, "ci"); err != nil {
 		return explainInstall(exact, err)
 	}
-	// Node resolves a package from the importing file, and the bridge is elsewhere.
-	if err := writeFile(dir, "entry.mjs", fmt.Appendf(nil, "export * from %q;\n", exact.name)); err != nil {
-		return err
-	}
-	if err := i.run(ctx, dir, append(i.bridge.command(dir, exact.name), "--check")...); err != nil {
-		return fmt.Errorf("%s cannot be driven: %w", exact, err)
-	}
 	return nil
 }
+
+// addFramework downloads an adapter with what its bridge needs beside it.
+func (i installer) addFramework(ctx context.Context, dir string, exact packageSpec, locked packageFile) error {
+	f, ok := likelyFramework(exact.name, locked)
+	if !ok {
+		return notAnAdapter(exact.String())
+	}
+	if err := f.checkNode(ctx); err != nil {
+		return err
+	}
+	core, err := readLocked(dir, f.core)
+	hasCore := err == nil
+	if f == chatSDK && hasCore {
+		state := stateFor(core.Version)
+		if err := i.npm(ctx, dir, "install", "--package-lock-only", state.String(), f.core+"@"+core.Version); err != nil {
+			return explainInstall(state, err)
+		}
+	}
+	if err := i.download(ctx, dir, exact); err != nil || f != openClaw || hasCore {
+		return err
+	}
+	// OpenClaw is large, so plugins share one install of it. Its own are released with it.
+	host := packageSpec{f.core, cmp.Or(locked.PeerDependencies[f.core], "latest")}
+	if strings.HasPrefix(exact.name, "@openclaw/") {
+		host.version = exact.version
+	}
+	shared, err := i.install(ctx, host, nil)
+	if err != nil {
+		return err
+	}
+	// The link is relative, so that a cache can be moved.
+	return linkModule(dir, f.core, moduleDir(filepath.Join("..", "..", filepath.Base(shared)), f.core))
+}
+
+// stateFor is a range, since the store is not released with every version of chat.
+func stateFor(chatVersion string) packageSpec { return packageSpec{memoryState, "<=" + chatVersion} }
 
 // npm keeps the user's registry and credentials, and overrides the settings that
 // would move the install or leave out its lockfile.
@@ -98,30 +139,4 @@ func explainInstall(spec packageSpec, err error) error {
 	default:
 		return fmt.Errorf("npm could not install %s: check that `npm view %s` reaches your registry\n%w", spec, spec.name, err)
 	}
-}
-
-// lockedPackage is what package-lock.json says of one package.
-type lockedPackage struct {
-	Version                        string
-	Dependencies, PeerDependencies map[string]string
-}
-
-func readLocked(dir, name string) (lockedPackage, error) {
-	content, err := os.ReadFile(filepath.Join(dir, "package-lock.json"))
-	if err != nil {
-		return lockedPackage{}, err
-	}
-	var lockfile struct{ Packages map[string]lockedPackage }
-	if err := json.Unmarshal(content, &lockfile); err != nil {
-		return lockedPackage{}, err
-	}
-	locked := lockfile.Packages["node_modules/"+name]
-	if locked.Version == "" {
-		return lockedPackage{}, errors.New("its lockfile does not list it")
-	}
-	return locked, nil
-}
-
-func (p lockedPackage) needs(name string) bool {
-	return p.Dependencies[name] != "" || p.PeerDependencies[name] != ""
 }

@@ -8,22 +8,21 @@ import (
 	"strings"
 )
 
-const oldestNode = 20
-
-func checkNode(ctx context.Context) error {
+func (f framework) checkNode(ctx context.Context) error {
+	mend := fmt.Sprintf("install Node.js %d or later, such as with `nvm install %[1]d`", f.oldestNode)
 	output, err := exec.CommandContext(ctx, "node", "--version").Output()
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("an npm adapter needs Node.js, and node is not on PATH: install Node.js %d or later", oldestNode)
+		return fmt.Errorf("this adapter needs Node.js, and node is not on PATH: %s", mend)
 	case err != nil:
-		return fmt.Errorf("node --version failed (%w): install Node.js %d or later", err, oldestNode)
+		return fmt.Errorf("node --version failed (%w): %s", err, mend)
 	}
 	version := strings.TrimSpace(string(output))
 	var major int
-	if _, err := fmt.Sscanf(version, "v%d", &major); err != nil || major < oldestNode {
-		return fmt.Errorf("the node on PATH is version %q: install Node.js %d or later", version, oldestNode)
+	if _, err := fmt.Sscanf(version, "v%d", &major); err != nil || major < f.oldestNode {
+		return fmt.Errorf("the node on PATH is too old for %s, at version %q: %s", f.title, version, mend)
 	}
 	return nil
 }

@@ -2,39 +2,95 @@ package npm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
-// Prepare installs spec, which is PACKAGE[@VERSION], unless that exact version is
-// cached, and returns the command that serves it on stdin and stdout. It calls
-// run for each set-up command, and expects its error to hold the last of the
-// command's output.
-func Prepare(ctx context.Context, spec string, run func(ctx context.Context, dir string, args ...string) error) (command []string, err error) {
+// Run runs a command to its end. Its error holds the last of the command's output.
+type Run func(ctx context.Context, dir string, args ...string) error
+
+// Bridge serves one package on stdin and stdout.
+type Bridge struct {
+	// Command only loads the package if --check is added, and says why if it cannot.
+	Command []string
+	// Env holds the NAME=value that the command needs.
+	Env []string
+	// Platform is empty if only loading the package will tell.
+	Platform string
+}
+
+// Install fetches spec, which is PACKAGE[@VERSION], unless that exact version is
+// cached. Platform may be empty, except for openclaw itself, where it picks the plugin.
+func Install(ctx context.Context, spec, platform string, run Run) (Bridge, error) {
 	wanted, err := parseSpec(spec)
 	if err != nil {
-		return nil, err
+		return Bridge{}, err
 	}
-	if err := checkNode(ctx); err != nil {
-		return nil, err
+	if wanted.name == openClaw.core && platform == "" {
+		return Bridge{}, fmt.Errorf("openclaw holds several plugins, so name a platform: `conform run npm:%s --platform telegram`", spec)
 	}
-	userCache, err := os.UserCacheDir()
+	likely, known := likelyFramework(wanted.name, packageFile{})
+	if !known {
+		likely = chatSDK
+	}
+	if err := likely.checkNode(ctx); err != nil {
+		return Bridge{}, err
+	}
+	i, err := newInstaller(run)
 	if err != nil {
-		return nil, fmt.Errorf("there is no cache folder to install %s into: %w; set HOME", spec, err)
+		return Bridge{}, err
 	}
-	cache := filepath.Join(userCache, "conform", "npm")
-
-	bridge, err := writeBridge(filepath.Join(cache, "bridges"))
+	root, err := i.install(ctx, wanted, i.addFramework)
 	if err != nil {
-		return nil, err
+		return Bridge{}, err
 	}
-	installed, err := installer{filepath.Join(cache, "packages"), bridge, run}.install(ctx, wanted)
-	if err != nil {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+	dir := moduleDir(root, wanted.name)
+	if wanted.name == openClaw.core {
+		if dir = filepath.Join(dir, "dist", "extensions", platform); !exists(dir) {
+			return Bridge{}, fmt.Errorf("openclaw holds no plugin for %s: try `conform run npm:@openclaw/%[1]s`", platform)
 		}
-		return nil, err
 	}
-	return bridge.command(installed, wanted.name), nil
+	p, err := readPackage(dir)
+	if err != nil {
+		return Bridge{}, errors.Join(err, fmt.Errorf("the install is damaged: remove %s, and run again", root))
+	}
+	f, ok := p.framework()
+	if !ok {
+		return Bridge{}, notAnAdapter(spec)
+	}
+	if err := f.checkNode(ctx); err != nil {
+		return Bridge{}, err
+	}
+	return i.bridge(f, root, dir, p, platform)
+}
+
+func notAnAdapter(spec string) error {
+	return fmt.Errorf("%s is not a Chat SDK adapter or an OpenClaw channel plugin: name one, as in "+
+		"`conform run npm:@chat-adapter/slack` or `conform run npm:@openclaw/slack`", spec)
+}
+
+func (i installer) bridge(f framework, root, dir string, p packageFile, platform string) (Bridge, error) {
+	scripts, err := writeBridges(filepath.Join(i.cache, "bridges"))
+	if err != nil {
+		return Bridge{}, err
+	}
+	compiled := filepath.Join(i.cache, "compiled")
+	if err := os.MkdirAll(compiled, 0o755); err != nil {
+		return Bridge{}, unwritable(err)
+	}
+	if platform == "" {
+		platform = strings.ToLower(p.OpenClaw.Channel.ID)
+	}
+	b := Bridge{
+		Command:  []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
+		Env:      []string{"CONFORM_CACHE_DIR=" + compiled},
+		Platform: platform,
+	}
+	if platform != "" {
+		b.Env = append(b.Env, "CONFORM_PLATFORM="+platform)
+	}
+	return b, nil
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/conform/conform/launcher/internal/npm"
 )
 
-var _ = Describe("Prepare", func() {
+var _ = Describe("Install", func() {
 	var r *registry
 	BeforeEach(func() { r = newRegistry() })
 
-	prepare := func(spec string) ([]string, error) { return npm.Prepare(context.Background(), spec, r.run) }
+	prepare := func(spec string) (npm.Bridge, error) { return npm.Install(context.Background(), spec, "", r.run) }
 	failsWith := func(spec, text string) {
 		GinkgoHelper()
 		Expect(prepare(spec)).Error().To(MatchError(ContainSubstring(text)))
@@ -86,7 +86,7 @@ var _ = Describe("Prepare", func() {
 			interrupt()
 			return errors.New("signal: killed")
 		}
-		Expect(npm.Prepare(ctx, "adapter", r.run)).Error().To(MatchError(context.Canceled))
+		Expect(npm.Install(ctx, "adapter", "", r.run)).Error().To(MatchError(context.Canceled))
 		Expect(r.cached()).To(BeEmpty())
 	})
 
@@ -132,10 +132,12 @@ var _ = Describe("Prepare", func() {
 		Expect(r.calls).To(HaveLen(1))
 	})
 
-	DescribeTable("does not keep a package that the bridge cannot drive",
+	DescribeTable("gives a command that says why the bridge cannot drive a package",
 		func(source, want string) {
 			r.source = source
-			failsWith("adapter", want)
+			bridge, err := prepare("adapter")
+			Expect(err).NotTo(HaveOccurred())
+			Expect(runCommand(context.Background(), ".", append(bridge.Command, "--check")...)).To(MatchError(ContainSubstring(want)))
 		},
 		Entry("no adapter", "export const createMemoryState = () => {};", "it is not a Chat SDK adapter"),
 		Entry("another platform", "export const createDiscordAdapter = () => {};", "drives only slack and telegram"),

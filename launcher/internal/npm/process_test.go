@@ -37,7 +37,7 @@ var _ = Describe("the bridge's process", Ordered, func() {
 	BeforeAll(func(ctx context.Context) {
 		r := newRegistry()
 		r.source = scripted
-		command, err := npm.Prepare(ctx, "adapter", r.run)
+		command, err := npm.Install(ctx, "adapter", "", r.run)
 		Expect(err).NotTo(HaveOccurred())
 		bridge = start(command)
 		adapter, err = bridge.Open(ctx, lifecycle.Account{

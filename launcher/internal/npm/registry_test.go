@@ -36,7 +36,7 @@ func newRegistry() *registry {
 		dependency: "chat",
 		source:     "export const createSlackAdapter = () => ({});",
 		before:     func(string) error { return nil },
-		packages:   filepath.Join(cache, "conform", "npm", "packages"),
+		packages:   filepath.Join(cache, "conform", "npm", "installs"),
 	}
 }
 
@@ -50,7 +50,7 @@ func (r *registry) run(ctx context.Context, dir string, args ...string) error {
 	if err := r.before(args[1]); err != nil {
 		return err
 	}
-	manifest := fmt.Sprintf(`{"version": "1.2.3", "type": "module", "main": "index.js", "dependencies": {%q: "4"}}`, r.dependency)
+	manifest := fmt.Sprintf(`{"name": "adapter", "version": "1.2.3", "type": "module", "main": "index.js", "dependencies": {%q: "4"}}`, r.dependency)
 	write(filepath.Join(dir, "package-lock.json"), `{"packages": {"node_modules/adapter": `+manifest+`}}`)
 	if args[1] == "ci" {
 		write(filepath.Join(dir, "node_modules", "adapter", "package.json"), manifest)

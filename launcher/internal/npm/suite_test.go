@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 
+	"github.com/conform/conform/launcher/internal/npm"
 	"github.com/conform/conform/protocol"
 )
 
@@ -37,11 +38,11 @@ type process struct {
 
 // start runs a bridge until the spec, or the Ordered container, ends. The bridge
 // must then exit by itself, and must have kept its stdout for the protocol.
-func start(command []string) process {
+func start(bridge npm.Bridge) process {
 	GinkgoHelper()
 	stderr, stray := gbytes.NewBuffer(), gbytes.NewBuffer()
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stderr = stderr
+	cmd := exec.Command(bridge.Command[0], bridge.Command[1:]...)
+	cmd.Stderr, cmd.Env = stderr, append(os.Environ(), bridge.Env...)
 	stdin, err := cmd.StdinPipe()
 	Expect(err).NotTo(HaveOccurred())
 	stdout, err := cmd.StdoutPipe()

@@ -1,6 +1,6 @@
-// Usage: node main.mjs DIR PACKAGE [--check]
+// Usage: node main.mjs ROOT PACKAGE_DIR [--check]
 //
-// Serves the Chat SDK adapter PACKAGE, which is installed in DIR. With --check it
+// Serves the Chat SDK adapter in PACKAGE_DIR. With --check it
 // only loads it, and fails with the reason if it cannot be driven.
 
 import { readFileSync } from "node:fs";
@@ -16,7 +16,7 @@ import { telegram } from "./telegram.mjs";
 
 const platforms = [slack, telegram];
 
-const [dir, name, flag] = process.argv.slice(2);
+const [dir, flag] = process.argv.slice(3);
 const serve = claimStdout();
 confineToLoopback();
 
@@ -25,7 +25,7 @@ try {
     await load();
     process.exit();
   }
-  module.enableCompileCache?.(join(dir, "compile-cache"));
+  module.enableCompileCache?.(process.env.CONFORM_CACHE_DIR);
   serve(await load());
   // Node would write the cache on exit, which a killed process never reaches.
   module.flushCompileCache?.();
@@ -35,8 +35,9 @@ try {
 }
 
 async function load() {
-  const { version } = JSON.parse(readFileSync(join(dir, "node_modules", name, "package.json"), "utf8"));
-  const exported = await import(pathToFileURL(join(dir, "entry.mjs")).href).catch((error) => {
+  const { name, version, main, exports } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+  const entry = exports?.["."]?.import ?? main ?? "index.js";
+  const exported = await import(pathToFileURL(join(dir, entry)).href).catch((error) => {
     throw new Error(`it does not load on Node.js ${process.version}: ${messageOf(error)}. Try another version of either.`);
   });
   const platform = platforms.find(({ factory }) => typeof exported[factory] === "function");
