@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,13 +53,28 @@ var proofs = []proof{
 	{scenarios.Receive, []string{"inbound.", "origin.self-echo"}, false},
 }
 
+// notDriven is taken only from a bridge: an adapter could excuse itself from any rule with it.
+func (s *survey) notDriven() map[string]string {
+	if !s.Bridged {
+		return nil
+	}
+	return s.runner.Adapter().NotDriven
+}
+
 func (s *survey) capabilities() (capabilities []reports.Capability) {
+	reasons := maps.Clone(s.notDriven())
 	for _, p := range proofs {
-		state := reports.StateNotDeclared
-		if p.Declared(s.runner.Adapter().Capabilities) {
-			state = p.state(s.results)
+		c := reports.Capability{Name: p.Name, State: reports.StateNotDeclared, PlatformAllows: p.Allowed(s.runner.Profile()), Reason: reasons[p.Name]}
+		delete(reasons, p.Name)
+		if c.Reason != "" {
+			c.State = reports.StateNotTested
+		} else if p.Declared(s.runner.Adapter().Capabilities) {
+			c.State = p.state(s.results)
 		}
-		capabilities = append(capabilities, reports.Capability{Name: p.Name, State: state, PlatformAllows: p.Allowed(s.runner.Profile())})
+		capabilities = append(capabilities, c)
+	}
+	for _, name := range slices.Sorted(maps.Keys(reasons)) {
+		capabilities = append(capabilities, reports.Capability{Name: name, State: reports.StateNotTested, PlatformAllows: true, Reason: reasons[name]})
 	}
 	return capabilities
 }

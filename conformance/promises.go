@@ -28,7 +28,7 @@ func (s *survey) inbound(certificate reports.Certificate) *reports.Inbound {
 	inbound := &reports.Inbound{AckPolicy: string(policy)}
 	crashed := slices.ContainsFunc(s.results, func(r *result) bool { return r.Plan.Listens && len(r.Plan.Crashes) > 0 && r.runs > 0 })
 	switch state := stateOf(scenarios.Receive, certificate); {
-	case state == reports.StateNotDeclared:
+	case policy == "":
 		return nil
 	case state == reports.StateBroken:
 		inbound.Guarantee, inbound.Reason = reports.None, "an inbound rule is broken"

@@ -25,7 +25,7 @@ func (s *survey) report() *reports.Report {
 	report.Stats.Cases, report.Stats.Schedules = s.unlisted.cases, s.unlisted.cases
 	for _, r := range s.results {
 		s.noteKills(r.kills)
-		c := r.describe()
+		c := r.describe(s.notDriven())
 		if s.replay {
 			c.Timeline = r.timeline
 		}
@@ -57,9 +57,11 @@ func unconfirmedLast(results []*result) []*result {
 	return append(first, last...)
 }
 
-func (r *result) describe() reports.Case {
+func (r *result) describe(notDriven map[string]string) reports.Case {
 	c := reports.Case{ID: r.Plan.ID, Status: reports.Passed, Violations: describeAll(r.Violations), Warnings: describeAll(r.Warnings), Plan: r.saved}
 	switch {
+	case r.Missing != nil && notDriven[r.Missing.Name] != "":
+		c.Status, c.Reason = reports.Skipped, "the bridge does not drive "+r.Missing.Name
 	case r.Missing != nil:
 		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
 	case r.runs == 0:

@@ -94,6 +94,7 @@ func run(ctx context.Context, subject crashsim.Subject, options Options, selecte
 
 	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}, kills: map[int64]bool{}}
 	catalogue := scenarios.Options{Adapter: runner.Adapter(), Profile: runner.Profile(), Seed: options.Seed, Thorough: options.Thorough}
+	catalogue.Adapter.NotDriven = s.notDriven()
 	if err := s.run(catalogue); err != nil {
 		return nil, err
 	}

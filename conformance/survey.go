@@ -157,7 +157,7 @@ func (s *survey) take(r *result, h *crashsim.History) {
 // judge speaks of a crowd by the first of its histories that broke a rule, or else by one
 // that shows something.
 func (s *survey) judge(h *crashsim.History) observation {
-	terms := rules.Terms{Bridged: s.Bridged}
+	terms := rules.Terms{Bridged: s.Bridged, NotDriven: s.notDriven()}
 	verdict := rules.Judge(h, terms)
 	for _, other := range h.Crowd {
 		// A copy's fault may not fire, since an adapter may keep an upload for all of its accounts.

@@ -120,6 +120,8 @@ type Capability struct {
 	Name           string `json:"name"`
 	State          State  `json:"state"`
 	PlatformAllows bool   `json:"platformAllows"`
+	// Reason says why a bridge could not test it. The name may then be an inbound field's.
+	Reason string `json:"reason,omitempty"`
 }
 
 // State is what the run showed of a capability.

@@ -28,6 +28,8 @@ func certified() *reports.Report {
 				{Name: "live.edit", State: reports.StateNotTested, PlatformAllows: true},
 				{Name: "cards", State: reports.StateNotDeclared, PlatformAllows: true},
 				{Name: "delivery.idempotencyKey", State: reports.StateNotDeclared},
+				{Name: "origin", State: reports.StateNotTested, PlatformAllows: true, Reason: "its framework gives a handler only the text"},
+				{Name: "inbound.sender.isBot", State: reports.StateNotTested, PlatformAllows: true, Reason: "its framework gives a handler only the text"},
 			},
 		},
 	}

@@ -34,15 +34,33 @@ func (s *screen) certificate(c Certificate) {
 	for _, state := range []State{StateProven, StateBroken, StateNotTested, StateNotDeclared} {
 		var names []string
 		for _, capability := range c.Capabilities {
-			if capability.State == state && (capability.PlatformAllows || state != StateNotDeclared) {
+			if capability.State == state && capability.Reason == "" && (capability.PlatformAllows || state != StateNotDeclared) {
 				names = append(names, capability.Name)
 			}
 		}
 		if len(names) > 0 {
 			s.paragraph(plain, fmt.Sprintf("  %-13s ", strings.ReplaceAll(string(state), "-", " ")), strings.Join(names, ", "))
 		}
+		if state == StateNotTested {
+			s.notDriven(c.Capabilities)
+		}
 	}
 	s.blank()
+}
+
+// notDriven gives each reason once, after the names that it holds for.
+func (s *screen) notDriven(capabilities []Capability) {
+	var reasons []string
+	names := map[string][]string{}
+	for _, c := range capabilities {
+		if c.Reason != "" && names[c.Reason] == nil {
+			reasons = append(reasons, c.Reason)
+		}
+		names[c.Reason] = append(names[c.Reason], c.Name)
+	}
+	for _, reason := range reasons {
+		s.paragraph(plain, fmt.Sprintf("  %-13s ", "not tested"), strings.Join(names[reason], ", ")+": "+reason)
+	}
 }
 
 func (s *screen) totals(report *Report) {

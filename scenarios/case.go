@@ -39,10 +39,10 @@ func (c Case) MayLeadTo(prefix string) bool {
 // without which the plan cannot even be begun.
 func Saved(plan *crashsim.Plan, options Options) Case {
 	saved := Case{Plan: plan}
-	if plan.Listens && !Receive.Declared(options.Adapter.Capabilities) {
+	if plan.Listens && !options.drives(Receive) {
 		saved.Missing = Receive
 	}
-	if slices.ContainsFunc(plan.Steps, func(s crashsim.Step) bool { return s.Do == crashsim.Deliver }) && !Direct.Declared(options.Adapter.Capabilities) {
+	if slices.ContainsFunc(plan.Steps, func(s crashsim.Step) bool { return s.Do == crashsim.Deliver }) && !options.drives(Direct) {
 		saved.Missing = Direct
 	}
 	return saved

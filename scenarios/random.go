@@ -96,7 +96,7 @@ func Plans(options Options) *rapid.Generator[*crashsim.Plan] {
 }
 
 func (c *catalogue) offers(needs ...*Capability) bool {
-	return !slices.ContainsFunc(needs, func(need *Capability) bool { return !need.Declared(c.Adapter.Capabilities) || !need.Allowed(c.Profile) })
+	return !slices.ContainsFunc(needs, func(need *Capability) bool { return !c.drives(need) || !need.Allowed(c.Profile) })
 }
 
 // even draws below n. Rapid's own integers lean to the small, which would starve the rest.

@@ -25,6 +25,11 @@ type Options struct {
 	Thorough bool
 }
 
+// drives reports whether cases may use a capability.
+func (o Options) drives(capability *Capability) bool {
+	return capability.Declared(o.Adapter.Capabilities) && o.Adapter.NotDriven[capability.Name] == ""
+}
+
 // hold is how long an answer is held back, to see whether a client gives up on it
 // and sends again.
 func (o Options) hold() time.Duration {
@@ -84,7 +89,7 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 		path: []int{len(c.stories)},
 	}
 	for _, need := range story.Uses {
-		declared := need.Declared(c.Adapter.Capabilities)
+		declared := c.drives(need)
 		if !need.Allowed(c.Profile) && (!declared || !slices.Contains(imitable, need)) {
 			return &story
 		}
@@ -92,7 +97,7 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 			story.Missing = need
 		}
 	}
-	if s.long && Chunking.Declared(c.Adapter.Capabilities) {
+	if s.long && c.drives(Chunking) {
 		story.Uses = append(story.Uses, Chunking)
 	}
 	c.stories = append(c.stories, story)

@@ -67,7 +67,7 @@ func (t troubles) faulted(c Case, h *crashsim.History) (cases []Case) {
 		for _, target := range targets {
 			next := c.withFault(f, target.Point)
 			next.Plan.Alone = t.simplest() && slices.IndexFunc(t.faults, func(g fault) bool { return g.kind() == f.kind() }) == i
-			if f.name == shortLimit.name && t.shape.probing && t.route == direct && RetryAfter.Declared(t.Adapter.Capabilities) {
+			if f.name == shortLimit.name && t.shape.probing && t.route == direct && t.drives(RetryAfter) {
 				next.next = ofShortLimit
 			}
 			cases = append(cases, next)

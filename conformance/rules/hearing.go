@@ -41,9 +41,9 @@ func (q *inquiry) findHearings() {
 	}
 }
 
-// genuine lists the hearings of messages that are in a chat.
+// genuine lists the hearings of messages that are in a chat, and that can be judged.
 func (q *inquiry) genuine() []*hearing {
-	return filter(q.hearings, func(h *hearing) bool { return !h.Forged })
+	return filter(q.hearings, func(h *hearing) bool { return !h.Forged && q.filterable(h) })
 }
 
 func (h *hearing) String() string { return Excerpt(h.Text) }

@@ -34,7 +34,7 @@ var inboundNoLoss = &Rule{
 			case troubled:
 				cause = "a message is not fetched again after its connection breaks"
 			}
-			q.because(cause, evidence...).report("The user wrote %s, and the bot never answered.", h)
+			q.because(cause, evidence...).warnIf(q.acksAtOnce() && len(q.Kills) > 0).report("The user wrote %s, and the bot never answered.", h)
 		}
 	},
 }
@@ -91,11 +91,11 @@ var inboundAckOrder = &Rule{
 		for _, h := range q.genuine() {
 			for _, c := range h.prompts {
 				if c.Policy == lifecycle.AckImmediate && q.Profile.Inbound.Redelivers {
-					q.because("the policy immediate is used where the platform redelivers", c.Start.Seq).
+					q.because("the policy immediate is used where the platform redelivers", c.Start.Seq).warnIf(q.acksAtOnce()).
 						report("%s would offer a message again after a crash, and immediate gives that up.", q.Profile.Title)
 				}
 			}
-			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 {
+			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() {
 				q.because("a message is acknowledged before its inbound call is answered", ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
 					report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
 			}

@@ -42,7 +42,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 		chat, thread = h.Chat, cmp.Or(thread, chat)
 	}
 	differs := func(wrong bool, field string, got, want any) {
-		if wrong {
+		if wrong && q.driven("inbound."+strings.TrimPrefix(field, "the ")) {
 			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}

@@ -95,6 +95,9 @@ var originEchoDropped = &Rule{
 			}
 			q.because(cause, d.Heard.Start.Seq, d.Seq).report("The notice %s prompted another bot, with allowBots: %s.", text, q.Plan.AllowBots)
 		}
+		if !q.driven("inbound.sender.isBot") {
+			return
+		}
 		for _, h := range q.hearings {
 			if h.isNotice() && len(h.dispatches) > 0 {
 				report(h.String(), h.dispatches[0], len(h.prompts) > 1 && h.dispatches[0].Heard.Message.Origin == nil && q.declared.Origin == lifecycle.OriginNative)
@@ -157,7 +160,7 @@ var originSelfEcho = &Rule{
 	Fix:     "Learn the bot's id before the first event is passed on, and set sender.isSelf from it on every kind of event.",
 	check: func(q *inquiry) {
 		for _, d := range q.Dispatches {
-			if p := q.echoOf(d.Heard); p != nil && p.Sender == q.Bots[d.Heard.Account] {
+			if p := q.echoOf(d.Heard); p != nil && p.Sender == q.Bots[d.Heard.Account] && q.driven("inbound.sender.isSelf") {
 				cause := "sender.isSelf is not set on the bot's own " + string(p.Kind()) + " message"
 				if !d.Heard.Prompts() {
 					cause = "sender.isSelf is not set on the bot's own edit"

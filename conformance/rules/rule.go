@@ -92,6 +92,8 @@ type Terms struct {
 	// Bridged says that a bridge words the adapter's errors. Its framework may have
 	// no way to say what an error means, so "unknown" and "maybe" are no fault.
 	Bridged bool
+	// NotDriven holds the capabilities and inbound fields that the bridge cannot get at.
+	NotDriven map[string]string
 }
 
 // Judge reads every rule over a history.

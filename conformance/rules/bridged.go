@@ -1,0 +1,17 @@
+package rules
+
+import "github.com/conform/conform/lifecycle"
+
+// driven reports whether a capability or inbound field is to be judged.
+func (t Terms) driven(name string) bool { return t.NotDriven[name] == "" }
+
+// acksAtOnce reports whether the adapter's framework acknowledges events without waiting
+// for anything, and claims no better. That is the framework's design, and only warns.
+func (q *inquiry) acksAtOnce() bool {
+	return q.Bridged && q.declared.Receive.AckPolicy.Kind == lifecycle.AckImmediate
+}
+
+// filterable reports whether the bridge gives the engine what allowBots needs to decide on a message.
+func (q *inquiry) filterable(h *hearing) bool {
+	return !h.FromBot || q.driven("inbound.sender.isBot") && (q.Plan.AllowBots != lifecycle.BotsMentions || q.driven("inbound.mentioned"))
+}
