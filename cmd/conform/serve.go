@@ -24,13 +24,17 @@ type served struct {
 func serveCommand() *cobra.Command {
 	var (
 		platforms []string
+		faults    []string
 		port      int
 		asJSON    bool
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the simulated platforms alone, on loopback, until interrupted",
-		Args:  arguments(0, 0),
+		Long: "Run the simulated platforms alone, on loopback, until interrupted.\n" +
+			"Then print each request, and the bot's messages that each chat shows.",
+		Example: "  conform serve --platform telegram --fault post=close-after --fault post=rate-limit:5s",
+		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dialects, err := chooseDialects(platforms)
 			if err != nil {
@@ -39,24 +43,43 @@ func serveCommand() *cobra.Command {
 			if port != 0 && len(dialects) > 1 {
 				return errors.New("--port needs one --platform, since each platform has a port of its own")
 			}
+			if len(faults) > 0 && len(dialects) > 1 {
+				return errors.New("--fault needs one --platform, since each platform has errors of its own")
+			}
+			var worlds []*fake.World
 			for _, dialect := range dialects {
+				queues, err := parseFaults(faults, dialect.Profile())
+				if err != nil {
+					return err
+				}
 				server, err := fake.Listen(dialect, port)
 				if err != nil {
 					return err
 				}
 				defer server.Close()
-				if err := populate(server, dialect).print(cmd.OutOrStdout(), asJSON); err != nil {
+				world := server.NewWorld()
+				world.Intercept(queues.next)
+				worlds = append(worlds, world)
+				if err := populate(world, dialect).print(cmd.OutOrStdout(), asJSON); err != nil {
 					return err
 				}
 			}
 			fmt.Fprintln(cmd.ErrOrStderr(), "Serving. Press Ctrl-C to stop.")
 			<-cmd.Context().Done()
+			for i, world := range worlds {
+				for _, line := range ledgerLines(dialects[i].Profile().Name, world.Ledger()) {
+					if err := line.print(cmd.OutOrStdout(), asJSON); err != nil {
+						return err
+					}
+				}
+			}
 			return nil
 		},
 	}
 	cmd.Flags().StringSliceVar(&platforms, "platform", nil, "serve only this `platform` (repeatable)")
+	cmd.Flags().StringArrayVar(&faults, "fault", nil, "have the next request of an effect meet a fault, given as `EFFECT=KIND` (repeatable)")
 	cmd.Flags().IntVar(&port, "port", 0, "the `port` to listen on, in place of a free one")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON for each platform")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print lines of JSON")
 	return cmd
 }
 
@@ -76,9 +99,8 @@ func chooseDialects(names []string) (dialects []fake.Dialect, err error) {
 	return dialects, nil
 }
 
-// populate gives a server one bot, and a chat of each kind.
-func populate(server *fake.Server, dialect fake.Dialect) served {
-	world := server.NewWorld()
+// populate gives a world one bot, and a chat of each kind.
+func populate(world *fake.World, dialect fake.Dialect) served {
 	targets := map[string]string{"direct": world.AddChat(fake.Direct), "group": world.AddChat(fake.Group), "forum": world.AddChat(fake.Forum)}
 	targets["thread"] = world.Say(fake.Message{Chat: targets["forum"], Text: "A thread", OpensThread: true})
 	return served{Platform: dialect.Profile().Name, Connection: world.AddAccount().Settings(), Targets: targets}
