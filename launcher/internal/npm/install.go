@@ -79,7 +79,8 @@ func (i installer) resolve(ctx context.Context, dir string, wanted packageSpec) 
 }
 
 func (i installer) download(ctx context.Context, dir string, exact packageSpec) error {
-	if err := i.npm(ctx, dir, "ci"); err != nil {
+	// npm ci rejects the lockfile that npm writes for some packages with bundled dependencies.
+	if err := i.npm(ctx, dir, "install"); err != nil {
 		return explainInstall(exact, err)
 	}
 	return nil

@@ -60,8 +60,8 @@ var _ = Describe("Install", func() {
 	It("lets two runs install the same version at once", func() {
 		var downloading, done sync.WaitGroup
 		downloading.Add(2)
-		r.before = func(subcommand string) error {
-			if subcommand == "ci" {
+		r.before = func(step string) error {
+			if step == "download" {
 				downloading.Done()
 				downloading.Wait()
 			}
@@ -79,8 +79,8 @@ var _ = Describe("Install", func() {
 	It("leaves nothing behind when it is interrupted", func() {
 		ctx, interrupt := context.WithCancel(context.Background())
 		defer interrupt()
-		r.before = func(subcommand string) error {
-			if subcommand != "ci" {
+		r.before = func(step string) error {
+			if step != "download" {
 				return nil
 			}
 			interrupt()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -15,8 +16,8 @@ import (
 // registry stands in for npm. It has one package, "adapter", at 1.2.3.
 type registry struct {
 	dependency, source string
-	// before runs ahead of each npm command, and may fail it.
-	before func(subcommand string) error
+	// before runs ahead of each npm command, to resolve or to download, and may fail it.
+	before func(step string) error
 	// packages is where conform caches what it installs.
 	packages string
 
@@ -47,12 +48,16 @@ func (r *registry) run(ctx context.Context, dir string, args ...string) error {
 	r.mu.Lock()
 	r.calls = append(r.calls, args)
 	r.mu.Unlock()
-	if err := r.before(args[1]); err != nil {
+	step := "download"
+	if slices.Contains(args, "--package-lock-only") {
+		step = "resolve"
+	}
+	if err := r.before(step); err != nil {
 		return err
 	}
 	manifest := fmt.Sprintf(`{"name": "adapter", "version": "1.2.3", "type": "module", "main": "index.js", "dependencies": {%q: "4"}}`, r.dependency)
 	write(filepath.Join(dir, "package-lock.json"), `{"packages": {"node_modules/adapter": `+manifest+`}}`)
-	if args[1] == "ci" {
+	if step == "download" {
 		write(filepath.Join(dir, "node_modules", "adapter", "package.json"), manifest)
 		write(filepath.Join(dir, "node_modules", "adapter", "index.js"), r.source)
 	}
