@@ -19,7 +19,7 @@ import (
 )
 
 // Version is conform's own, as certificates give it.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Options configures a run. The zero value runs the default catalogue.
 type Options struct {

@@ -68,7 +68,7 @@ var _ = Describe("Run", func() {
 		Expect(report.Warnings).To(BeEmpty())
 		Expect(report.Verdict).To(Equal(reports.Certified))
 		Expect(report.Certificate.Kinds).To(And(HaveLen(4), HaveEach(HaveField("Guarantee", reports.ExactlyOnce))))
-		Expect(report.Certificate.Capabilities).To(HaveEach(Or(HaveField("State", reports.StateProven), HaveField("Name", "origin"))))
+		Expect(report.Certificate.Capabilities).To(HaveEach(HaveField("State", reports.StateProven)))
 		Expect(report.Certificate.Partial).To(BeFalse())
 		Expect(outcomes(report)).To(HaveLen(report.Summary.Passed))
 		Expect(report.Cases).To(HaveEach(HaveField("ID", MatchRegexp(`^[\w@+./-]{1,120}$`))))

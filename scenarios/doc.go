@@ -4,5 +4,5 @@
 // shows every store write, adapter call and platform request, and the cases with
 // trouble are made from those. Start at [Stories], then call [Case.Next] with
 // each history. A new shape goes in shapes.go, a route in routes.go, and a fault
-// in faults.go.
+// in faults.go. [NewSchedules] draws random plans from the same tables.
 package scenarios
