@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -40,6 +41,8 @@ type process struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	calls  sync.WaitGroup
+	// server is that of the worker that has taken the process.
+	server atomic.Pointer[fake.Server]
 
 	mu  sync.Mutex
 	log []string
@@ -58,7 +61,7 @@ func startProcess(ctx context.Context, subject Subject, patience time.Duration) 
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %s: %w", patience, context.DeadlineExceeded))
 	defer cancel()
 	var err error
-	if p.Instance, err = subject.Start(ctx, Watch{Log: p.logged, Malformed: p.malformed}); err != nil {
+	if p.Instance, err = subject.Start(ctx, Watch{Log: p.logged, Malformed: p.malformed, Server: p.server.Load}); err != nil {
 		return nil, &StartError{Cause: err, Log: p.lastLines()}
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -23,6 +24,9 @@ type SlowStarter interface {
 type Watch struct {
 	Log       func(line string)
 	Malformed func(error)
+	// Server gives the fake that holds the instance's accounts, for one that reaches it
+	// through a proxy. It gives nil until the instance has a case.
+	Server func() *fake.Server
 }
 
 // Instance is one running copy of a subject.

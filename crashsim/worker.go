@@ -105,6 +105,7 @@ func (w *worker) admit(ctx context.Context) (err error) {
 				w.recovering = append(w.recovering, cases...)
 				return err
 			}
+			w.process.server.Store(w.server)
 		}
 		for _, x := range cases {
 			w.active[x] = true

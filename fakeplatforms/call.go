@@ -62,7 +62,17 @@ func (c *Call) Refuse(refusal *Refusal) Response {
 }
 
 // BaseURL is the origin that the client used, for URLs that the platform issues.
-func (c *Call) BaseURL() string { return "http://" + c.HTTP.Host }
+func (c *Call) BaseURL() string { return c.origin("http") }
+
+// SocketURL is BaseURL for a WebSocket.
+func (c *Call) SocketURL() string { return c.origin("ws") }
+
+func (c *Call) origin(scheme string) string {
+	if c.HTTP.TLS != nil {
+		scheme += "s"
+	}
+	return scheme + "://" + c.HTTP.Host
+}
 
 // Human is the user id of the person in the world's chats.
 func (c *Call) Human() string { return c.world.human }

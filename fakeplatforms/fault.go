@@ -118,6 +118,9 @@ func hangUp(w http.ResponseWriter, reset bool) {
 	if err != nil {
 		return
 	}
+	if t, ok := conn.(*tunnel); ok {
+		conn = t.unwrap(reset)
+	}
 	if tcp, ok := conn.(*net.TCPConn); ok && reset {
 		_ = tcp.SetLinger(0)
 	}

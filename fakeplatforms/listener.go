@@ -22,20 +22,32 @@ type listener struct {
 }
 
 func listen(address string, handler http.Handler) (*listener, error) {
+	socket, err := bind(address)
+	if err != nil {
+		return nil, err
+	}
+	return serveOn(socket, &http.Server{Handler: handler}), nil
+}
+
+func bind(address string) (net.Listener, error) {
 	socket, err := new(net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
-	l := &listener{address: socket.Addr().String(), open: map[net.Conn]struct{}{}}
+	return socket, nil
+}
+
+// serveOn sets no time-outs: closing an idle connection would be a fault that no plan asked for.
+func serveOn(socket net.Listener, server *http.Server) *listener {
+	l := &listener{address: socket.Addr().String(), server: server, open: map[net.Conn]struct{}{}}
 	l.changed = sync.NewCond(&l.mu)
-	// No time-outs: closing an idle connection would be a fault that no plan asked for.
-	l.server = &http.Server{Handler: handler, ConnState: l.track, ErrorLog: log.New(io.Discard, "", 0)}
+	server.ConnState, server.ErrorLog = l.track, log.New(io.Discard, "", 0)
 	ready := make(chan struct{})
 	// Until Serve has the socket, closing the server would leave the port open.
 	l.server.BaseContext = func(net.Listener) context.Context { close(ready); return context.Background() }
 	go func() { _ = l.server.Serve(socket) }()
 	<-ready
-	return l, nil
+	return l
 }
 
 func (l *listener) track(conn net.Conn, state http.ConnState) {
@@ -56,14 +68,21 @@ func (l *listener) track(conn net.Conn, state http.ConnState) {
 func (l *listener) cut() {
 	// Connections are accepted in order, so once ours is in, none is left in the backlog.
 	last, err := new(net.Dialer).DialContext(context.Background(), "tcp", l.address)
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if err == nil {
 		defer func() { _ = last.Close() }()
+		l.mu.Lock()
 		for !l.closed && !l.hasConnectionFrom(last.LocalAddr().String()) {
 			l.changed.Wait()
 		}
+		l.mu.Unlock()
 	}
+	l.drain()
+}
+
+// drain closes the connections that have been accepted, and waits for their handlers.
+func (l *listener) drain() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	for len(l.open) > 0 {
 		for conn := range l.open {
 			_ = conn.Close()

@@ -7,6 +7,9 @@ import "time"
 type Profile struct {
 	// Name is the platform's id, such as "telegram". Title is for prose.
 	Name, Title string
+	// Hosts are the real service's host names, in lower case. A [Proxy] serves the whole
+	// fake under each.
+	Hosts []string
 
 	// TextLimit is a length of plain ASCII text that one message always holds,
 	// and TextOverflow one that it never holds.

@@ -50,6 +50,15 @@ func (a *Adapter) runNPM(status string) npm.Run {
 	}
 }
 
+// servedHosts takes in every platform, since a bridge may be the first to know which it is.
+func servedHosts() string {
+	var hosts []string
+	for _, dialect := range registry.All() {
+		hosts = append(hosts, dialect.Profile().Hosts...)
+	}
+	return strings.Join(hosts, ",")
+}
+
 // useBridge gives the bridge's command, once it is known to load the adapter.
 func (a *Adapter) useBridge(ctx context.Context, bridge npm.Bridge, name, dir string) ([]string, error) {
 	if bridge.Platform != "" {
@@ -57,12 +66,17 @@ func (a *Adapter) useBridge(ctx context.Context, bridge npm.Bridge, name, dir st
 			return nil, fmt.Errorf("%s cannot be driven: %w", name, err)
 		}
 	}
-	a.Bridged, a.Platform, a.env = true, bridge.Platform, slices.Concat(bridge.Env, a.env)
+	a.Bridged, a.Platform, a.env = true, bridge.Platform, slices.Concat(bridge.Env, []string{"CONFORM_HOSTS=" + servedHosts()}, a.env)
 	a.status("Loading " + name)
 	ctx, cancel := context.WithTimeoutCause(ctx, checkTime, fmt.Errorf("%s did not load in %s: does it wait for something when it is imported?", name, checkTime))
 	defer cancel()
 	// This runs the adapter's code, so it gets the adapter's environment.
-	err := runSetUp(ctx, dir, a.env, append(slices.Clip(bridge.Command), "--check"))
+	proxy, env, err := a.proxies.start(nil)
+	if err != nil {
+		return nil, err
+	}
+	defer proxy.Close()
+	err = runSetUp(ctx, dir, append(env, a.env...), append(slices.Clip(bridge.Command), "--check"))
 	if failed, ok := errors.AsType[*setUpError](err); ok && len(failed.output.kept) > 0 {
 		return nil, fmt.Errorf("%s cannot be driven: %s", name, strings.TrimSpace(string(failed.output.kept)))
 	}

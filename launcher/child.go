@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/protocol"
 )
 
@@ -22,6 +23,7 @@ type child struct {
 	dir      string
 	env      []string
 	platform string
+	proxies  *proxies
 }
 
 // process is a running child.
@@ -30,6 +32,7 @@ type process struct {
 	*logReader
 	cmd           *exec.Cmd
 	stdin, stdout *os.File
+	proxy         *fake.Proxy
 
 	// exited is closed once the child is gone. exit says how it went.
 	exited chan struct{}
@@ -38,10 +41,17 @@ type process struct {
 }
 
 func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instance, error) {
-	p, err := c.spawn(watch.Log)
+	proxy, proxyEnv, err := c.proxies.start(watch.Server)
 	if err != nil {
 		return nil, err
 	}
+	c.env = append(proxyEnv, c.env...)
+	p, err := c.spawn(watch.Log)
+	if err != nil {
+		proxy.Close()
+		return nil, err
+	}
+	p.proxy = proxy
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	p.Client, err = protocol.Connect(ctx, p.stdin, p.stdout, protocol.Options{
@@ -118,6 +128,7 @@ func (p *process) end(stopped bool) error {
 			<-p.Done()
 		}
 		p.closePipes()
+		p.proxy.Close()
 	})
 	return p.exit
 }

@@ -27,11 +27,9 @@ func (a *Adapter) setUpEnvironment(fromManifest []string) []string {
 	return slices.Concat(os.Environ(), a.tempVariables(), fromManifest)
 }
 
-// environment is what the adapter runs with. The manifest's variables come last, so they win.
-func (a *Adapter) environment(fromManifest []string) (_ []string, err error) {
-	if a.proxy, err = startRefusingProxy(); err != nil {
-		return nil, err
-	}
+// environment is what the adapter runs with, after its proxy's variables. The manifest's
+// come last, so they win.
+func (a *Adapter) environment(fromManifest []string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		if runtime.GOOS == "windows" {
@@ -39,10 +37,5 @@ func (a *Adapter) environment(fromManifest []string) (_ []string, err error) {
 		}
 		return !slices.Contains(inherited, name)
 	})
-	for name, value := range map[string]string{
-		"http_proxy": a.proxy.url, "https_proxy": a.proxy.url, "all_proxy": a.proxy.url, "no_proxy": "127.0.0.1,localhost",
-	} {
-		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
-	}
-	return slices.Concat(env, a.tempVariables(), fromManifest), nil
+	return slices.Concat(env, a.tempVariables(), fromManifest)
 }

@@ -35,7 +35,7 @@ type Adapter struct {
 	status  func(string)
 	scratch string
 	env     []string
-	proxy   *refusingProxy
+	proxies *proxies
 }
 
 // Prepare finds the adapter that target names, and builds or installs it. Target
@@ -82,9 +82,10 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if a.scratch, err = newScratchDir(); err != nil {
 		return fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	if a.env, err = a.environment(m.env); err != nil {
+	if a.proxies, err = newProxies(a.scratch); err != nil {
 		return err
 	}
+	a.env = a.environment(m.env)
 	var command []string
 	if isNPM {
 		target = "."
@@ -95,7 +96,7 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
-	a.Subject = m.declaring(child{command: command, dir: target, env: a.env, platform: a.Platform})
+	a.Subject = m.declaring(child{command: command, dir: target, env: a.env, platform: a.Platform, proxies: a.proxies})
 	return nil
 }
 
@@ -110,17 +111,14 @@ func newScratchDir() (string, error) {
 
 // RefusedHosts lists the hosts outside this machine that the adapter tried to reach.
 func (a *Adapter) RefusedHosts() []string {
-	if a.proxy == nil {
+	if a.proxies == nil {
 		return nil
 	}
-	return a.proxy.hosts()
+	return a.proxies.hosts()
 }
 
 // Close removes what Prepare made, other than the cache of npm packages.
 func (a *Adapter) Close() {
-	if a.proxy != nil {
-		a.proxy.close()
-	}
 	if a.scratch != "" {
 		_ = os.RemoveAll(a.scratch)
 	}

@@ -44,7 +44,7 @@ func openGateway(call *fake.Call) fake.Response {
 	if params.Get("compress") != "" || cmp.Or(params.Get("encoding"), "json") != "json" || version != "9" && version != "10" {
 		return call.NotModelled()
 	}
-	c := &connection{url: gatewayURL(call)}
+	c := &connection{url: call.SocketURL()}
 	c.version, _ = strconv.Atoi(version)
 	return fake.Response{Socket: &fake.SocketDialect{
 		Opened: func(socket *fake.Socket) { socket.Send(control(opHello, object{"heartbeat_interval": heartbeatMs})) },

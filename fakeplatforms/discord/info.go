@@ -78,11 +78,9 @@ func typing(*request, channel) (any, *fake.Refusal) { return nil, nil }
 
 func react(*request, channel, *fake.Message) (any, *fake.Refusal) { return nil, nil }
 
-func gatewayURL(call *fake.Call) string { return "ws://" + call.HTTP.Host }
-
-func getGateway(r *request) (any, *fake.Refusal) { return object{"url": gatewayURL(r.Call)}, nil }
+func getGateway(r *request) (any, *fake.Refusal) { return object{"url": r.SocketURL()}, nil }
 
 func getBotGateway(r *request) (any, *fake.Refusal) {
 	limit := object{"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
-	return object{"url": gatewayURL(r.Call), "shards": 1, "session_start_limit": limit}, nil
+	return object{"url": r.SocketURL(), "shards": 1, "session_start_limit": limit}, nil
 }

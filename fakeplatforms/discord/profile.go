@@ -91,6 +91,7 @@ var (
 
 var profile = &fake.Profile{
 	Name: "discord", Title: "Discord",
+	Hosts:     []string{"discord.com", "gateway.discord.gg", "cdn.discordapp.com"},
 	TextLimit: textLimit, TextOverflow: textLimit + 1, CaptionLimit: textLimit,
 	Threads: true, Replies: fake.NativeReplies,
 	Kinds: map[fake.Kind]fake.Abilities{

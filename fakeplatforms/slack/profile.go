@@ -69,6 +69,7 @@ var (
 
 var profile = &fake.Profile{
 	Name: "slack", Title: "Slack",
+	Hosts:     []string{"slack.com", "www.slack.com", "files.slack.com"},
 	TextLimit: textLimit, TextOverflow: textLimit + 1, CaptionLimit: 4000,
 	Threads: true, Replies: fake.ThreadReplies,
 	Kinds: map[fake.Kind]fake.Abilities{

@@ -17,7 +17,7 @@ const (
 
 func openConnection(call *fake.Call) (any, *fake.Refusal) {
 	query := "?ticket=" + call.Account.Handle + "&app_id=" + appID(call.Account.UserID)
-	return object{"url": "ws://" + call.HTTP.Host + socketPath + "/" + query}, nil
+	return object{"url": call.SocketURL() + socketPath + "/" + query}, nil
 }
 
 func routeSocket(call *fake.Call) (fake.Credential, fake.Endpoint) {

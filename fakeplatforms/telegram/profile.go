@@ -72,6 +72,7 @@ var (
 
 var profile = &fake.Profile{
 	Name: "telegram", Title: "Telegram",
+	Hosts:     []string{"api.telegram.org"},
 	TextLimit: textLimit, TextOverflow: textLimit + 1, CaptionLimit: captionLimit,
 	Threads: true, Replies: fake.NativeReplies, Quotes: true,
 	Kinds: map[fake.Kind]fake.Abilities{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,12 +86,22 @@ func (i installer) bridge(f framework, root, dir string, p packageFile, platform
 		platform = strings.ToLower(p.OpenClaw.Channel.ID)
 	}
 	b := Bridge{
-		Command:  []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
-		Env:      []string{"CONFORM_CACHE_DIR=" + compiled},
+		Command: []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
+		Env: []string{
+			"CONFORM_CACHE_DIR=" + compiled,
+			// Worker threads and child processes inherit this, and so are confined too.
+			"NODE_OPTIONS=--import=" + fileURL(filepath.Join(scripts, "js", "preload.mjs")),
+			// A client that knows of a proxy takes other paths than it does in production.
+			"NODE_USE_ENV_PROXY=0",
+		},
 		Platform: platform,
 	}
 	if platform != "" {
 		b.Env = append(b.Env, "CONFORM_PLATFORM="+platform)
 	}
 	return b, nil
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }

@@ -1,24 +1,37 @@
 // Keeps an adapter that ignores its API URL from reaching the real platform.
-// It is no sandbox: native code and child processes get past it.
+// It is no sandbox: native code, name look-ups and programs other than Node.js get past it.
 
 import dgram from "node:dgram";
 import net from "node:net";
 
-/** From now on, a socket to anywhere but loopback fails before its name is looked up. */
+const { connect } = net.Socket.prototype;
+const { CONFORM_PROXY, CONFORM_HOSTS = "" } = process.env;
+const proxy = CONFORM_PROXY ? { host: "127.0.0.1", port: Number(new URL(CONFORM_PROXY).port) } : undefined;
+const servedHosts = new Set(CONFORM_HOSTS.split(","));
+
+/**
+ * From now on, a socket to one of the platforms' hosts goes to conform's proxy, which serves it.
+ * One to anywhere else but loopback fails before its name is looked up.
+ */
 export function confineToLoopback() {
-  // A proxy on loopback would carry requests out.
+  if (net.Socket.prototype.connect !== connect) return;
+  // A client that knows of a proxy takes other paths than it does in production.
   for (const name of Object.keys(process.env)) {
     if (/^(https?|all)_proxy$/i.test(name)) delete process.env[name];
   }
 
-  const { connect } = net.Socket.prototype;
   /** @param {any[]} args */
   net.Socket.prototype.connect = function (...args) {
-    const destination = streamDestination(args.flat());
+    const words = args.flat();
+    const destination = streamDestination(words);
     if (isLoopback(destination)) return Reflect.apply(connect, this, args);
+    if (proxy && servedHosts.has(destination.toLowerCase())) {
+      return Reflect.apply(connect, this, [proxy, words.find((word) => typeof word === "function")]);
+    }
     // While a socket is connecting its writes wait, so the refusal is its only error.
     Object.assign(this, { connecting: true });
-    setImmediate((error) => this.destroy(error), refuse(destination));
+    const error = refusal(destination);
+    report(destination, () => this.destroy(error));
     return this;
   };
 
@@ -27,8 +40,9 @@ export function confineToLoopback() {
     /** @param {any[]} args */
     dgram.Socket.prototype[method] = function (...args) {
       const destination = args.slice(1).find(isAddress) ?? "localhost";
-      if (!isLoopback(destination)) throw refuse(destination);
-      return Reflect.apply(original, this, args);
+      if (isLoopback(destination)) return Reflect.apply(original, this, args);
+      report(destination, () => {});
+      throw refusal(destination);
     };
   }
 }
@@ -58,8 +72,21 @@ function isLoopback(host) {
   return host === "localhost" || host === "::1" || (net.isIPv4(host) && host.startsWith("127."));
 }
 
+/**
+ * Has the proxy refuse the host too, since conform reports what that refuses.
+ *
+ * @param {string} destination
+ * @param {() => void} done
+ */
+function report(destination, done) {
+  if (!proxy) return void setImmediate(done);
+  const host = net.isIPv6(destination) ? `[${destination}]` : destination.replace(/[^\w.-]/g, "_");
+  const socket = new net.Socket().on("error", () => {}).on("close", done);
+  Reflect.apply(connect, socket, [proxy]).resume().end(`CONNECT ${host} HTTP/1.1\r\n\r\n`);
+}
+
 /** @param {string} destination */
-function refuse(destination) {
+function refusal(destination) {
   const message = `conform refused a connection to ${destination}: an adapter under test may reach only loopback`;
   process.stderr.write(`${message}\n`);
   return Object.assign(new Error(message), { code: "ECONNREFUSED" });
