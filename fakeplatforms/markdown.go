@@ -2,6 +2,7 @@ package fakeplatforms
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -35,7 +36,7 @@ func (m *Message) showMarkdownNode(shown *bytes.Buffer, node ast.Node, source []
 	case *ast.Text:
 		value := n.Value(source)
 		if !n.IsRaw() {
-			value = util.UnescapePunctuations(util.ResolveNumericReferences(util.ResolveEntityNames(value)))
+			value = unescapeMarkdown(value)
 		}
 		shown.Write(value)
 		if n.SoftLineBreak() || n.HardLineBreak() {
@@ -55,9 +56,25 @@ func (m *Message) showMarkdownNode(shown *bytes.Buffer, node ast.Node, source []
 		shown.Write(n.Label(source))
 		m.Links = append(m.Links, string(n.URL(source)))
 	case *ast.Link:
-		m.Links = append(m.Links, string(util.UnescapePunctuations(util.ResolveEntityNames(n.Destination))))
+		m.Links = append(m.Links, string(unescapeMarkdown(n.Destination)))
 		m.Forms |= FormMarkup
 	case *ast.Emphasis, *ast.CodeSpan, *ast.Heading, *ast.Blockquote, *ast.List, *extensionast.Strikethrough:
 		m.Forms |= FormMarkup
 	}
+}
+
+var markdownEscape = regexp.MustCompile(`\\[[:punct:]]|&#?[[:alnum:]]+;`)
+
+// unescapeMarkdown makes one pass, so that what an escape stands for starts no other.
+func unescapeMarkdown(source []byte) []byte {
+	return markdownEscape.ReplaceAllFunc(source, func(escape []byte) []byte {
+		switch {
+		case escape[0] == '\\':
+			return escape[1:]
+		case escape[1] == '#':
+			return util.ResolveNumericReferences(escape)
+		default:
+			return util.ResolveEntityNames(escape)
+		}
+	})
 }
