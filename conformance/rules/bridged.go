@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/conform/conform/lifecycle"
+import (
+	"slices"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/lifecycle"
+)
 
 // driven reports whether a capability or inbound field is to be judged.
 func (t Terms) driven(name string) bool { return t.NotDriven[name] == "" }
@@ -14,4 +19,9 @@ func (q *inquiry) acksAtOnce() bool {
 // filterable reports whether the bridge gives the engine what allowBots needs to decide on a message.
 func (q *inquiry) filterable(h *hearing) bool {
 	return !h.FromBot || q.driven("inbound.sender.isBot") && (q.Plan.AllowBots != lifecycle.BotsMentions || q.driven("inbound.mentioned"))
+}
+
+// canStayText reports whether the bridge has a way to say that a send's text holds no markup.
+func (q *inquiry) canStayText(s *send) bool {
+	return q.driven("cards.plainText") || !slices.ContainsFunc(s.Payloads, func(p crashsim.Payload) bool { return p.Card != nil })
 }

@@ -13,15 +13,15 @@ var contentStaysText = &Rule{
 	Cause:   "Text goes out unescaped, or with the platform's markup left on.",
 	Fix:     "Escape the platform's reserved characters on every path, captions too, and turn markup off for plain text.",
 	check: func(q *inquiry) {
-		q.eachPost(func(_ *send, p *post) {
-			if p.MassMention {
+		q.eachPost(func(s *send, p *post) {
+			if p.MassMention && q.canStayText(s) {
 				q.because("text becomes a mention of the whole room", p.request.Seq).report("%s notified everyone in the chat.", p)
 			}
 		})
 		for _, s := range q.compared {
 			if d := s.difference; d == nil {
 				q.checkSpacing(s)
-			} else if d.typed {
+			} else if d.typed && q.canStayText(s) {
 				q.because("plain text is read as markup, or escaped twice", d.post.request.Seq).report("White space aside, %q shows as %q.", d.want, d.got)
 			}
 		}

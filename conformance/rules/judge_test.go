@@ -98,6 +98,15 @@ var _ = Describe("Judge", func() {
 		Expect(rules.Judge(history, rules.Terms{})).To(And(HaveField("Violations", BeEmpty()), HaveField("Inconclusive", ContainSubstring("gap in conform"))))
 	})
 
+	It("lets a card's text be read as markup only if the bridge cannot say that it is plain", func() {
+		history := historyOf(posting(strings.Replace(text, "<", "&lt;", 1)), sending())
+		terms := rules.Terms{Bridged: true, NotDriven: map[string]string{"cards.plainText": "it is markdown"}}
+		Expect(broken(rules.Judge(history, terms))).To(Equal("content.stays-text"))
+		history.Plan.Steps[0].Payloads[0].Card = &lifecycle.Card{}
+		Expect(broken(rules.Judge(history, terms))).To(BeEmpty())
+		Expect(broken(rules.Judge(history, rules.Terms{Bridged: true}))).To(Equal("content.stays-text"))
+	})
+
 	It("lets only a bridge be unsure of a definite refusal", func() {
 		unsure := qatest.Channel{Start: qatest.Wrapping(func(ctx context.Context, r lifecycle.SendRequest, send qatest.Send) ([]lifecycle.Part, error) {
 			_, err := send(ctx, r)

@@ -43,7 +43,8 @@ var protocolValid = &Rule{
 		for _, s := range q.compared {
 			// Only markdown with a link is sure to hold something that every platform can format.
 			formatted := slices.ContainsFunc(s.Payloads, func(p crashsim.Payload) bool { return p.Format == lifecycle.Markdown && len(p.Links) > 0 })
-			tried := s.posts[0].Forms&fake.FormMarkup != 0 || slices.ContainsFunc(s.requests(), func(r *fake.Request) bool { return r.Forms&fake.FormMarkup != 0 || !r.Acknowledged() })
+			tried := slices.ContainsFunc(s.posts, func(p *post) bool { return p.Forms&fake.FormMarkup != 0 }) ||
+				slices.ContainsFunc(s.requests(), func(r *fake.Request) bool { return r.Forms&fake.FormMarkup != 0 || !r.Acknowledged() })
 			if formatted && !tried && len(q.missing(s)) == 0 {
 				q.because("text.markdown is declared, and markdown is sent as plain text", seqsOf(s.posts)...).
 					warnIf(s == q.lastEdit).report("%s has no formatting.", s.posts[0])
