@@ -25,14 +25,39 @@ var _ = Describe("Chat SDK's Slack adapter", Ordered, ContinueOnFailure, func() 
 
 	itSendsLikeAnyAdapter(&b)
 
-	It("declares threads, and neither replies nor a limit", func() {
+	It("declares threads, and no replies", func() {
 		Expect(adapter.Describe().Capabilities).To(Equal(lifecycle.Capabilities{
-			Text:        lifecycle.TextCapabilities{Markdown: true},
+			Text:        lifecycle.TextCapabilities{Markdown: true, MaxLength: 6000},
 			Attachments: lifecycle.AttachmentCapabilities{Upload: true},
 			Cards:       true,
 			Threads:     lifecycle.ThreadCapabilities{NativeThread: true},
 			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
+			Delivery:    lifecycle.DeliveryCapabilities{Direct: true},
+			Receive:     lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckImmediate}},
 		}))
+	})
+
+	It("hands over plain text as text, and not as Slack's markup", func() {
+		const text = "*not bold* &amp; <!channel>"
+		b.sent(lifecycle.Payload{Text: text})
+		Expect(b.last()).To(And(HaveField("Text", text), HaveField("MassMention", false)))
+	})
+
+	It("delivers through Slack's own stream", func(ctx context.Context) {
+		b.enterThread()
+		b.message.Sender, b.message.Payloads = &lifecycle.Sender{ID: b.last().Sender}, []lifecycle.Payload{{Text: "one\n*two*"}}
+		parts, err := b.adapter.Deliver(ctx, lifecycle.DeliverRequest{Message: b.message})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(parts).To(ConsistOf(HaveField("PlatformMessageID", b.last().ID)))
+		Expect(b.last().Text).To(Equal("one\n*two*"))
+		Expect(b.Ledger().Requests).To(ContainElement(HaveField("Endpoint", "chat.stopStream")))
+	})
+
+	It("names what had landed when a later payload of a delivery fails", func(ctx context.Context) {
+		b.Arm(fake.Post, fake.Fault{}, refusal("not-in-channel"))
+		b.message.Payloads = []lifecycle.Payload{hello, hello}
+		_, err := b.adapter.Deliver(ctx, lifecycle.DeliverRequest{Message: b.message})
+		Expect(err).To(And(failure(lifecycle.KindPermission, lifecycle.SentNo), HaveField("Parts", ConsistOf(HaveField("PlatformMessageID", b.last().ID)))))
 	})
 
 	It("gives no id for an upload", func() {
@@ -90,7 +115,8 @@ var _ = Describe("Chat SDK's Telegram adapter", Ordered, ContinueOnFailure, func
 			Cards:       true,
 			Threads:     lifecycle.ThreadCapabilities{Reply: true, Topic: true},
 			Live:        lifecycle.LiveCapabilities{Edit: true, Delete: true},
-			Delivery:    lifecycle.DeliveryCapabilities{RetryAfter: true},
+			Delivery:    lifecycle.DeliveryCapabilities{RetryAfter: true, Direct: true},
+			Receive:     lifecycle.ReceiveCapabilities{AckPolicy: lifecycle.AckPolicy{Kind: lifecycle.AckAfterRecord}},
 		}))
 	})
 

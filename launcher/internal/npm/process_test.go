@@ -26,7 +26,7 @@ const failed = (socket) => new Promise((_, reject) => socket.on("error", reject)
 export const createSlackAdapter = (options) => ({
   encodeThreadId: () => "",
   decodeThreadId: () => ({}),
-  postMessage: async (_, { raw }) => ({ id: await eval(raw) }),
+  postMessage: async (_, { markdown }) => ({ id: await eval(markdown) }),
 });`
 
 var _ = Describe("the bridge's process", Ordered, func() {
@@ -48,7 +48,7 @@ var _ = Describe("the bridge's process", Ordered, func() {
 		Expect(err).NotTo(HaveOccurred())
 	})
 	evaluate := func(script string) (string, error) {
-		parts, err := adapter.Send(context.Background(), sendRequest(lifecycle.Message{}, lifecycle.Payload{Text: script}))
+		parts, err := adapter.Send(context.Background(), sendRequest(lifecycle.Message{}, lifecycle.Payload{Text: script, Format: lifecycle.Markdown}))
 		if err != nil {
 			return "", err
 		}

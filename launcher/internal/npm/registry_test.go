@@ -16,6 +16,8 @@ import (
 // registry stands in for npm. It has one package, "adapter", at 1.2.3.
 type registry struct {
 	dependency, source string
+	// framework is the source of each of Chat SDK's own packages.
+	framework string
 	// before runs ahead of each npm command, to resolve or to download, and may fail it.
 	before func(step string) error
 	// packages is where conform caches what it installs.
@@ -36,6 +38,7 @@ func newRegistry() *registry {
 	return &registry{
 		dependency: "chat",
 		source:     "export const createSlackAdapter = () => ({});",
+		framework:  "export class Chat {}; export function stringifyMarkdown() {}; export function createMemoryState() {}",
 		before:     func(string) error { return nil },
 		packages:   filepath.Join(cache, "conform", "npm", "installs"),
 	}
@@ -60,6 +63,10 @@ func (r *registry) run(ctx context.Context, dir string, args ...string) error {
 	if step == "download" {
 		write(filepath.Join(dir, "node_modules", "adapter", "package.json"), manifest)
 		write(filepath.Join(dir, "node_modules", "adapter", "index.js"), r.source)
+		for _, name := range []string{"chat", "@chat-adapter/state-memory"} {
+			write(filepath.Join(dir, "node_modules", name, "package.json"), `{"version": "4.0.0", "exports": {".": {"import": "./index.mjs"}}}`)
+			write(filepath.Join(dir, "node_modules", name, "index.mjs"), r.framework)
+		}
 	}
 	return nil
 }

@@ -1,132 +1,77 @@
-// Turns each call of the protocol into one call of a Chat SDK adapter. It only
-// translates: whatever retries, splits or escapes is the adapter's own doing.
+// Serves the protocol from a Chat SDK adapter. It only translates: whatever
+// retries, splits or escapes is the adapter's own doing.
 
-/** @import { Connection, Message, Part, Target, Unit } from "../protocol/index.mjs" */
-/** @import { Adapter, Platform, Postable, Posted } from "./types.mjs" */
+/** @import { Description, Methods } from "../protocol/index.mjs" */
+/** @import { Kit } from "./types.mjs" */
 
-import { failureOf, refusal } from "./failure.mjs";
-import { postableOf } from "./postable.mjs";
+import { Account } from "./account.mjs";
+import { listen } from "./inbound.mjs";
 
 /** A constructor opens no socket, so any values will do to see what an adapter offers. */
-const placeholder = { baseUrl: "http://127.0.0.1", token: "unused", signingSecret: "unused" };
+const placeholder = { baseUrl: "http://127.0.0.1", token: "unused", signingSecret: "unused", applicationId: "1", publicKey: "0".repeat(64) };
 
 /**
- * @param {{ name: string, version: string }} identity
- * @param {Platform} platform
- * @param {(options: object) => Adapter} createAdapter
- * @returns {import("../protocol/index.mjs").Methods}
+ * @param {Kit} kit
+ * @returns {Methods}
  */
-export function bridge(identity, platform, createAdapter) {
-  /** @type {Map<string, Adapter>} */
-  const accounts = new Map();
-  const capabilities = capabilitiesOf(platform, create(placeholder, {}));
+export function bridge(kit) {
+  const description = describe(kit);
+  /** @type {Map<string, { account: Account, stop?: () => Promise<void> }>} */
+  const open = new Map();
 
-  /**
-   * The adapter's initialize is left out: it starts the inbound side, and a send
-   * reads nothing from it but names that inbound messages would have supplied.
-   *
-   * @param {Connection} connection
-   * @param {object} config
-   */
-  function create(connection, config) {
-    return createAdapter({ ...platform.options(connection), ...config, ...platform.endpoint(connection.baseUrl) });
-  }
-
-  /**
-   * @param {string} accountId
-   * @param {Target} target
-   * @param {string} [thread] applies where the target names none
-   */
-  function locate(accountId, target, thread) {
-    const adapter = accounts.get(accountId);
-    if (!adapter) throw new Error(`account ${accountId} is not open`);
-    return { adapter, threadId: adapter.encodeThreadId(platform.place(target.id, target.threadId || thread)) };
-  }
-
-  /**
-   * @param {Target} target
-   * @param {Part} part
-   */
-  function messageIdOf(target, { platformMessageId }) {
-    if (!platformMessageId) throw refusal("the part has no message id");
-    return platform.messageId(target.id, platformMessageId);
-  }
-
-  /**
-   * @param {Adapter} adapter
-   * @param {Posted} posted
-   * @param {Postable} postable
-   */
-  function resultOf(adapter, posted, postable) {
-    const threadId = platform.threadOf(adapter.decodeThreadId(posted.threadId));
-    return { parts: platform.parts(posted, postable).map((part, index) => ({ ...part, index, threadId })) };
-  }
-
-  /**
-   * @template T
-   * @param {() => Promise<T>} call
-   */
-  async function attempt(call, mayFailHalfPosted = false) {
-    try {
-      return await call();
-    } catch (error) {
-      throw failureOf(error, platform, mayFailHalfPosted);
-    }
+  /** @param {{ accountId: string }} params */
+  function accountOf({ accountId }) {
+    const entry = open.get(accountId);
+    if (!entry) throw new Error(`account ${accountId} is not open`);
+    return entry.account;
   }
 
   return {
-    initialize: () => ({ ...identity, platform: platform.name, capabilities, maxAccounts: 0 }),
+    initialize: () => description,
 
-    /** @param {{ accountId: string, connection: Connection, config: object }} params */
-    open({ accountId, connection, config }) {
-      accounts.set(accountId, create(connection, config));
+    // An account that only sends is not initialized, since that starts the inbound side.
+    async open({ accountId, connection, config, receive }) {
+      const account = new Account(kit, connection, config);
+      open.set(accountId, { account });
+      if (!receive) return {};
+      const { webhookUrl, stop } = await listen(kit, account.adapter, accountId);
+      open.set(accountId, { account, stop });
+      return { webhookUrl };
     },
 
-    /** @param {{ accountId: string }} params */
-    close({ accountId }) {
-      accounts.delete(accountId);
+    async close({ accountId }) {
+      const entry = open.get(accountId);
+      open.delete(accountId);
+      await entry?.stop?.();
     },
 
-    /** @param {{ accountId: string, message: Message, unit: Unit }} params */
-    async send({ accountId, message: { target, relation }, unit }) {
-      const { adapter, threadId } = locate(accountId, target, relation?.threadId);
-      const postable = await postableOf(unit.payload, platform.takesAttachments(adapter));
-      const post = () =>
-        relation?.replyToId && adapter.reply
-          ? adapter.reply(threadId, platform.messageId(target.id, relation.replyToId), postable)
-          : adapter.postMessage(threadId, postable);
-      return resultOf(adapter, await attempt(post, platform.mayFailHalfPosted(postable)), postable);
-    },
-
-    /** @param {{ accountId: string, message: Message, part: Part, unit: Unit }} params */
-    async edit({ accountId, message: { target }, part, unit }) {
-      const { adapter, threadId } = locate(accountId, target, part.threadId);
-      const messageId = messageIdOf(target, part);
-      if (unit.payload.attachments?.length) throw refusal("Chat SDK cannot add a file by an edit");
-      const postable = await postableOf(unit.payload, false);
-      return resultOf(adapter, await attempt(() => adapter.editMessage(threadId, messageId, postable)), postable);
-    },
-
-    /** @param {{ accountId: string, target: Target, part: Part }} params */
-    async delete({ accountId, target, part }) {
-      const { adapter, threadId } = locate(accountId, target, part.threadId);
-      const messageId = messageIdOf(target, part);
-      await attempt(() => adapter.deleteMessage(threadId, messageId));
-    },
+    send: async (params) => ({ parts: await accountOf(params).post(params.message, params.unit.payload) }),
+    edit: async (params) => ({ parts: await accountOf(params).edit(params.message.target, params.part, params.unit.payload) }),
+    delete: (params) => accountOf(params).delete(params.target, params.part),
+    deliver: async (params) => ({ parts: await accountOf(params).stream(params.message) }),
   };
 }
 
 /**
- * @param {Platform} platform
- * @param {Adapter} adapter
+ * @param {Kit} kit
+ * @returns {Description}
  */
-function capabilitiesOf(platform, adapter) {
-  return {
+function describe(kit) {
+  const { name, version, platform } = kit;
+  const { adapter } = new Account(kit, placeholder, {});
+  /** @type {Record<string, string>} */
+  const notDriven = { "cards.plainText": "Chat SDK takes a card's text only as markdown" };
+  if (adapter.stream) {
+    notDriven["live.nativeStream"] = "a Chat SDK stream cannot be rewritten, cancelled or resumed, so it is tested as delivery.direct";
+  }
+  const capabilities = {
     text: { markdown: true, maxLength: platform.maxLength },
     attachments: { upload: true, remoteUrl: platform.takesAttachments(adapter) },
     cards: true,
     threads: { reply: Boolean(adapter.reply), [platform.threadKind]: true },
     live: { edit: true, delete: true },
-    delivery: { retryAfter: platform.errorsCarryWait },
+    delivery: { retryAfter: platform.errorsCarryWait, direct: Boolean(adapter.stream) },
+    receive: { ackPolicy: platform.ackPolicy },
   };
+  return { name, version, platform: platform.name, capabilities, notDriven, maxAccounts: 0 };
 }

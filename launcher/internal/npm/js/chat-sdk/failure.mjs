@@ -56,11 +56,10 @@ function read(causes, platform) {
   for (const cause of causes) {
     const kind = refusals.get(cause.code);
     if (kind) return refused(kind, cause.retryAfter);
-    if (cause.code === "NETWORK_ERROR") return { kind: "transient", sent: "maybe" };
     const data = platform.readError?.(cause);
     if (data) return data;
   }
-  return { kind: "unknown", sent: "maybe" };
+  return { kind: causes.some(({ code }) => code === "NETWORK_ERROR") ? "transient" : "unknown", sent: "maybe" };
 }
 
 /**

@@ -1,7 +1,7 @@
 // Writes a payload as a Chat SDK message.
 
 /** @import { Attachment, Button, Card, Payload } from "../protocol/index.mjs" */
-/** @import { Postable } from "./types.mjs" */
+/** @import { Adapter, Platform, Postable } from "./types.mjs" */
 
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
@@ -11,19 +11,41 @@ import { refusal } from "./failure.mjs";
 
 /**
  * @param {Payload} payload
- * @param {boolean} takesAttachments
+ * @param {Platform} platform
+ * @param {Adapter} adapter
  * @returns {Promise<Postable>}
  */
-export async function postableOf({ text = "", format, card, attachments = [] }, takesAttachments) {
-  const content = card ? { card: cardOf(card, text) } : format === "markdown" ? { markdown: text } : { raw: text };
+export async function postableOf(payload, platform, adapter) {
+  const content = contentOf(payload, platform);
+  const { attachments = [] } = payload;
   if (attachments.length === 0) return content;
 
   // Every adapter takes `files`, which have neither a kind nor a URL.
   const needsMore = attachments.every(({ kind }) => kind === "image") || attachments.some(({ path }) => !path);
-  if (needsMore && takesAttachments) {
+  if (needsMore && platform.takesAttachments(adapter)) {
     return { ...content, attachments: await Promise.all(attachments.map(attachmentOf)) };
   }
   return { ...content, files: await Promise.all(attachments.map(fileOf)) };
+}
+
+/**
+ * @param {Payload} payload
+ * @param {Platform} platform
+ * @returns {Postable}
+ */
+function contentOf({ text = "", format, card }, { rawIsPlain }) {
+  if (card) return { card: cardOf(card, text) };
+  if (format === "markdown") return { markdown: text };
+  return rawIsPlain || !text ? { raw: text } : { ast: literal(text) };
+}
+
+/**
+ * A syntax tree is Chat SDK's only way to say that text has no markup: `raw` is the platform's own.
+ *
+ * @param {string} value
+ */
+export function literal(value) {
+  return { type: "root", children: [{ type: "paragraph", children: [{ type: "text", value }] }] };
 }
 
 /**

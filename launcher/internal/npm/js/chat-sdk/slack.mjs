@@ -1,5 +1,5 @@
-/** @import { FailureData, FailureKind } from "../protocol/index.mjs" */
-/** @import { Platform, Postable } from "./types.mjs" */
+/** @import { FailureData, FailureKind, Part } from "../protocol/index.mjs" */
+/** @import { Platform } from "./types.mjs" */
 
 import { refused } from "./failure.mjs";
 
@@ -11,20 +11,29 @@ export const slack = {
   endpoint: (baseUrl) => ({ apiUrl: `${baseUrl}/api/` }),
 
   threadKind: "nativeThread",
+  // Text goes as markdown, of which Slack takes 12,000 characters, and escapes can double it.
+  maxLength: 6000,
+  rawIsPlain: false,
   // Only with rejectRateLimitedCalls, and config comes after capabilities are declared.
   errorsCarryWait: false,
   takesAttachments: () => false,
+  // The webhook answers without waiting for a handler.
+  ackPolicy: "immediate",
+  pushes: true,
 
-  place: (channel, threadTs = "") => ({ channel, threadTs }),
-  threadOf: ({ threadTs }) => threadTs || undefined,
+  place: ({ id, threadId = "" }) => ({ channel: id, threadTs: threadId }),
+  targetOf: ({ channel, threadTs }) => ({ id: channel, threadId: threadTs || undefined }),
   messageId: (_channel, ts) => ts,
+  platformMessageId: (ts) => ts,
 
   // Files go first, in a message that Slack gives no id for. Where no text
   // follows them, the result's id is one that the adapter made up.
-  parts: ({ id }, message) => [
-    ...(message.files ? [{ kind: /** @type {const} */ ("media") }] : []),
-    ...(message.files && !hasText(message) ? [] : [{ platformMessageId: id, kind: /** @type {"card" | "text"} */ (message.card ? "card" : "text") }]),
-  ],
+  parts({ id }, { files, raw, markdown, ast, card }) {
+    /** @type {Part} */
+    const posted = { platformMessageId: id, kind: card ? "card" : "text" };
+    if (!files) return [posted];
+    return raw || markdown || ast || card ? [{ kind: "media" }, posted] : [{ kind: "media" }];
+  },
   // The error does not say which of an upload's requests it is from, or whether that was a retry.
   mayFailHalfPosted: (message) => Boolean(message.files),
 
@@ -44,11 +53,6 @@ export const slack = {
     }
   },
 };
-
-/** @param {Postable} message */
-function hasText({ raw, markdown, card }) {
-  return Boolean(raw || markdown || card);
-}
 
 /** Slack may give these after it has applied the request. */
 const ambiguous = /^(internal_error|fatal_error|request_timeout)$/;

@@ -2,22 +2,26 @@
 export const telegram = {
   name: "telegram",
   factory: "createTelegramAdapter",
-  options: ({ token }) => ({ botToken: token }),
+  options: ({ token }) => ({ botToken: token, mode: "polling" }),
   // Early versions know only the second name.
   endpoint: (baseUrl) => ({ apiUrl: baseUrl, apiBaseUrl: baseUrl }),
 
   threadKind: "topic",
   maxLength: 4096,
+  rawIsPlain: true,
   errorsCarryWait: true,
   // Versions without this method ignore `attachments`.
   takesAttachments: (adapter) => "sendAttachment" in adapter,
+  // The poller moves its offset only once the handlers have returned.
+  ackPolicy: "after-record",
 
-  place: (chatId, topic) => ({ chatId, messageThreadId: topic ? Number(topic) : undefined }),
-  threadOf: ({ messageThreadId }) => messageThreadId?.toString(),
+  place: ({ id, threadId }) => ({ chatId: id, messageThreadId: threadId ? Number(threadId) : undefined }),
+  targetOf: ({ chatId, messageThreadId }) => ({ id: chatId, threadId: messageThreadId?.toString() }),
   messageId: (chat, id) => `${chat}:${id}`,
+  platformMessageId: (id) => id.slice(id.lastIndexOf(":") + 1),
 
   // Of an album, the result names only the last message.
-  parts: ({ id, raw }) => [{ platformMessageId: id.slice(id.lastIndexOf(":") + 1), replyToId: replyOf(raw) }],
+  parts: ({ id, raw }) => [{ platformMessageId: telegram.platformMessageId(id), replyToId: replyOf(raw) }],
   mayFailHalfPosted: () => false,
 };
 
