@@ -1,0 +1,78 @@
+// Answers the protocol's calls, each within the scope of its account.
+
+/** @import { Methods } from "../protocol/index.mjs" */
+/** @import { Account, Host } from "./types.mjs" */
+
+import { edit, remove } from "./actions.mjs";
+import { describe } from "./describe.mjs";
+import { createHost } from "./host.mjs";
+import { listen } from "./listen.mjs";
+import { deliver, reconcile, runHook, send } from "./outbound.mjs";
+import { render } from "./render.mjs";
+import { scope } from "./scope.mjs";
+
+/**
+ * @param {Awaited<ReturnType<typeof import("./load.mjs").load>>} loaded
+ * @returns {Methods}
+ */
+export function bridge(loaded) {
+  const host = createHost(loaded);
+  const { accounts, platform } = host;
+  const description = { name: loaded.name, version: loaded.version, ...describe(host) };
+
+  /**
+   * @template {{ accountId: string }} Params
+   * @template Result
+   * @param {(host: Host, params: Params) => Result} method
+   * @returns {(params: Params) => Result}
+   */
+  const scoped = (method) => (params) => {
+    const account = accounts.get(params.accountId);
+    if (!account) throw new Error(`account ${params.accountId} is not open`);
+    return scope.run(account, method, host, params);
+  };
+
+  return {
+    initialize: () => description,
+
+    async open({ accountId, connection, stateDir, config, receive }) {
+      /** @type {Account} */
+      const account = {
+        id: accountId,
+        stateDir,
+        settings: [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge),
+        environment: platform.environment?.(connection) ?? {},
+        tables: new Map(),
+      };
+      accounts.set(accountId, account);
+      host.reconfigure();
+      if (receive) await scope.run(account, listen, host, account);
+    },
+
+    async close({ accountId }) {
+      await accounts.get(accountId)?.stopListening?.();
+      accounts.delete(accountId);
+    },
+
+    render: scoped(async (host, { accountId, message }) => ({ units: await render(host, accountId, message) })),
+    send: scoped(send),
+    deliver: scoped(deliver),
+    reconcile: scoped(reconcile),
+    edit: scoped(edit),
+    delete: scoped(remove),
+    afterSendSuccess: scoped((host, params) => runHook(host, "afterSendSuccess", params)),
+    afterCommit: scoped((host, params) => runHook(host, "afterCommit", params)),
+  };
+}
+
+/**
+ * Merges maps at every depth. Any other value replaces the one below it.
+ *
+ * @param {any} below
+ * @param {any} above
+ * @returns {any}
+ */
+function merge(below, above) {
+  if (below?.constructor !== Object || above?.constructor !== Object) return above;
+  return { ...below, ...Object.fromEntries(Object.entries(above).map(([key, value]) => [key, merge(below[key], value)])) };
+}
