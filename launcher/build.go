@@ -51,7 +51,7 @@ func noAdapter(folder string, m manifest) error {
 		return fmt.Errorf("%s has no command, and %s holds no Go main package, Chat SDK adapter or OpenClaw plugin: add one, %s", m.path, folder, example)
 	}
 	return fmt.Errorf("there is no adapter in %s: it has no %s and no Go main package, Chat SDK adapter or OpenClaw plugin. "+
-		"Write a %[2]s that says how to start yours, %s", folder, manifestName, example)
+		"Write a %[2]s that says how to start yours, %s, or begin one with `conform init --lang go|js|python`", folder, manifestName, example)
 }
 
 func isGoMain(folder string) bool {

@@ -68,9 +68,7 @@ func findManifest(folder string) (manifest, error) {
 	if err != nil {
 		return manifest{}, err
 	}
-	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
-		return !strings.EqualFold(entry.Name(), manifestName) && !strings.EqualFold(entry.Name(), "conform.yml")
-	})
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !isManifest(entry) })
 	switch len(entries) {
 	case 0:
 		return manifest{}, nil
@@ -79,6 +77,10 @@ func findManifest(folder string) (manifest, error) {
 	default:
 		return manifest{}, fmt.Errorf("%s has both %s and %s: keep one", folder, entries[0].Name(), entries[1].Name())
 	}
+}
+
+func isManifest(entry os.DirEntry) bool {
+	return strings.EqualFold(entry.Name(), manifestName) || strings.EqualFold(entry.Name(), "conform.yml")
 }
 
 func readManifest(path string) (manifest, error) {

@@ -166,6 +166,10 @@ func (t *trial) replayLine(caseID string) string {
 	flag(t.seed != defaultSeed, "--seed", strconv.FormatUint(t.seed, 10))
 	flag(t.thorough, "--thorough")
 	flag(t.timeout != crashsim.DefaultPatience, "--timeout", t.timeout.String())
+	return shellLine(words...)
+}
+
+func shellLine(words ...string) string {
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

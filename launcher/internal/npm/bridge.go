@@ -38,3 +38,9 @@ func writeBridges(root string) (string, error) {
 	}
 	return entry, err
 }
+
+// ProtocolFiles holds the package that serves the protocol from JavaScript.
+func ProtocolFiles() fs.FS {
+	files, _ := fs.Sub(bridgeFiles, "js/protocol")
+	return files
+}
