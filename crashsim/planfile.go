@@ -54,6 +54,8 @@ func ReadPlan(r io.Reader) (saved SavedPlan, err error) {
 	// The version comes first, since a later format may not fit this one's fields.
 	var head struct{ FormatVersion int }
 	switch err := json.Unmarshal(data, &head); {
+	case err != nil && json.Valid(data):
+		return saved, errors.New("its formatVersion is not a whole number, so it is not a plan that conform saved")
 	case err != nil:
 		return saved, fmt.Errorf("it is not whole JSON in UTF-8 (%w): run again to save it anew", err)
 	case head.FormatVersion > planFormat:
