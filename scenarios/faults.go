@@ -48,13 +48,14 @@ var (
 		shortLimit,
 	}
 
-	refuse     = wire(crashsim.Refuse, "the platform's port is closed")
-	slow       = wire(fake.Slow, "the request is applied late").taking(250 * time.Millisecond)
-	slowDisk   = wire(crashsim.SlowDisk, "the engine is slow to record an inbound message").taking(300 * time.Millisecond)
-	briefLimit = fault{name: "brief-rate-limit", about: "a rate limit of under a second", Fault: fake.Fault{Kind: fake.Throttle, Wait: 400 * time.Millisecond}}
-	hang       = wire(fake.Hang, "the request is applied, and its answer held back")
-	outage     = fault{name: "outage", about: "server errors for as long as the call tries", Fault: fake.Fault{Kind: fake.ServerErrorBefore}, lasting: true}
-	longLimit  = fault{name: "long-rate-limit", about: "a rate limit of an hour", Fault: fake.Fault{Kind: fake.Throttle, Wait: time.Hour}}
+	refuse      = wire(crashsim.Refuse, "the platform's port is closed")
+	slow        = wire(fake.Slow, "the request is applied late").taking(250 * time.Millisecond)
+	slowDisk    = wire(crashsim.SlowDisk, "the engine is slow to record an inbound message").taking(300 * time.Millisecond)
+	briefLimit  = fault{name: "brief-rate-limit", about: "a rate limit of under a second", Fault: fake.Fault{Kind: fake.Throttle, Wait: 400 * time.Millisecond}}
+	longerLimit = fault{name: "longer-rate-limit", about: "a rate limit that outlasts the wait which the adapter kept by itself", Fault: fake.Fault{Kind: fake.Throttle}}
+	hang        = wire(fake.Hang, "the request is applied, and its answer held back")
+	outage      = fault{name: "outage", about: "server errors for as long as the call tries", Fault: fake.Fault{Kind: fake.ServerErrorBefore}, lasting: true}
+	longLimit   = fault{name: "long-rate-limit", about: "a rate limit of an hour", Fault: fake.Fault{Kind: fake.Throttle, Wait: time.Hour}}
 )
 
 func nativeFault(refusal *fake.Refusal) fault {

@@ -88,7 +88,7 @@ func (c *catalogue) addInbound() {
 			c.listen("human-reply", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Replies = true })))
 		}
 		if c.Profile.Inbound.Repeats {
-			c.listen("redelivered", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Repeated = true })))
+			c.listen("redelivered", short, r, one(with(asked, func(u *crashsim.Utterance) { u.Repeated = true }))).next = t.ofRedelivery
 		}
 	}
 	asked := c.answer(short, direct)
@@ -128,6 +128,11 @@ func (t troubles) ofTurn(c Case, h *crashsim.History) []Case {
 		}
 	}
 	return cases
+}
+
+// ofRedelivery has the repeat come to a new process, after the first has dealt with the message.
+func (t troubles) ofRedelivery(c Case, h *crashsim.History) []Case {
+	return t.sweep(c, slices.DeleteFunc(slices.Clone(h.Passed), func(p crashsim.Passage) bool { return p.Op != crashsim.OpCommitEvent }))
 }
 
 var handoverStages = []crashsim.Op{

@@ -70,17 +70,18 @@ func (t troubles) sweep(c Case, passages []crashsim.Passage) (cases []Case) {
 	return cases
 }
 
-// keptOwnTime reports whether the adapter sat out the plan's rate limit on the real
-// clock. It could not be given a long one.
-func keptOwnTime(h *crashsim.History) bool {
+// ownWait is how long the adapter held back after the plan's rate limit, on the real clock. Kept
+// says that this was the whole limit, so that it could not be given a long one.
+func ownWait(h *crashsim.History) (wait time.Duration, kept bool) {
 	limit := h.Plan.Faults[0]
 	i := slices.IndexFunc(h.Passed, func(p crashsim.Passage) bool { return p.Point == limit.At })
 	if i < 0 {
-		return true
+		return 0, true
 	}
 	resumed := h.Ended
 	if next := slices.IndexFunc(h.Passed[i+1:], func(p crashsim.Passage) bool { return p.Request == fake.Post }); next >= 0 {
 		resumed = h.Passed[i+1+next].At
 	}
-	return resumed.Sub(h.Passed[i].At) > limit.Wait-100*time.Millisecond
+	wait = resumed.Sub(h.Passed[i].At)
+	return wait, wait > limit.Wait-100*time.Millisecond
 }

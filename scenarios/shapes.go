@@ -85,12 +85,13 @@ var shapes = []*shape{
 		return payloads{w.captioned(w.voice())}
 	}},
 	{name: "remote-image", about: "an image given by URL", needs: []*Capability{RemoteURL}, write: func(w *writer) payloads {
-		image := w.image(1)
-		image.Remote = true
-		return payloads{w.captioned(image)}
+		return payloads{w.captioned(remote(w.image(1)))}
 	}},
 	{name: "three-images", about: "three images in one payload", needs: []*Capability{Upload}, write: func(w *writer) payloads {
 		return payloads{w.captioned(w.image(1), w.image(2), w.image(3))}
+	}},
+	{name: "three-remote-images", about: "three images given by URL, in one payload", needs: []*Capability{RemoteURL}, write: func(w *writer) payloads {
+		return payloads{w.captioned(remote(w.image(1)), remote(w.image(2)), remote(w.image(3)))}
 	}},
 	{name: "mixed", about: "text, a file and more text", needs: []*Capability{Upload}, write: func(w *writer) payloads {
 		return payloads{plain(w.short()), w.captioned(w.file(1500)), plain(w.short())}

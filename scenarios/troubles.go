@@ -12,6 +12,9 @@ import (
 // pagesOfChatter is more messages than two pages of any platform's history hold.
 const pagesOfChatter = 230
 
+// longestOwnWait is a rate limit that an adapter can sit out within the default patience.
+const longestOwnWait = 10 * time.Second
+
 // troubles makes the cases of one story.
 type troubles struct {
 	*catalogue
@@ -67,8 +70,8 @@ func (t troubles) faulted(c Case, h *crashsim.History) (cases []Case) {
 		for _, target := range targets {
 			next := c.withFault(f, target.Point)
 			next.Plan.Alone = t.simplest() && slices.IndexFunc(t.faults, func(g fault) bool { return g.kind() == f.kind() }) == i
-			if f.name == shortLimit.name && t.shape.probing && t.route == direct && t.drives(RetryAfter) {
-				next.next = ofShortLimit
+			if f.name == shortLimit.name && t.shape.probing && t.route == direct {
+				next.next = t.ofShortLimit
 			}
 			cases = append(cases, next)
 		}
@@ -117,15 +120,20 @@ func (t troubles) resumed(c Case, h *crashsim.History) []Case {
 	return []Case{c.withFault(shortLimit, last), c.withCrash("crash", crashsim.Crash{At: beforeUnit})}
 }
 
-// ofShortLimit follows a short wait with a long one, if the adapter leaves waiting
-// to the engine.
-func ofShortLimit(c Case, h *crashsim.History) []Case {
-	if keptOwnTime(h) {
+// ofShortLimit follows a short wait with a long one, if the adapter leaves waiting to the
+// engine. If it waits by itself, a somewhat longer one tells that from a backoff that happened
+// to be long enough.
+func (t troubles) ofShortLimit(c Case, h *crashsim.History) []Case {
+	limit := longLimit
+	switch waited, kept := ownWait(h); {
+	case kept && t.simplest():
+		limit = longerLimit.taking(min(waited.Round(time.Second)+shortLimit.Wait, longestOwnWait))
+	case kept || !t.drives(RetryAfter):
 		return nil
 	}
-	long := c.with(longLimit.name)
-	long.Plan.Faults = []crashsim.Fault{{Fault: longLimit.Fault, At: c.Plan.Faults[0].At}}
-	return []Case{long}
+	next := c.with(limit.name)
+	next.Plan.Faults = []crashsim.Fault{{Fault: limit.Fault, At: c.Plan.Faults[0].At}}
+	return []Case{next}
 }
 
 // refusedForms has the platform refuse each rich form that the adapter used, from

@@ -113,6 +113,11 @@ func (w *writer) voice() crashsim.File {
 	return crashsim.File{File: file, Kind: lifecycle.AttachmentVoice}
 }
 
+func remote(file crashsim.File) crashsim.File {
+	file.Remote = true
+	return file
+}
+
 func (w *writer) captioned(files ...crashsim.File) crashsim.Payload {
 	payload := plain(w.marker() + " Here it is: " + reserved + " " + w.marker())
 	payload.Files = files
