@@ -18,11 +18,15 @@ var contentWhole = &Rule{
 	check: func(q *inquiry) {
 		for _, s := range q.compared {
 			if d := s.difference; d != nil && !d.typed {
-				q.because("text is cut or changed on its way", d.post.request.Seq).report("White space aside, %q arrived as %q.", d.want, d.got)
+				cause := "text is cut or changed on its way"
+				if markup := s.foreignIn(d.got); markup != "" && markup != "\uFFFD" {
+					cause = markupShows
+				}
+				q.because(cause, d.post.request.Seq).report("White space aside, %q arrived as %q.", d.want, d.got)
 			}
 			for _, text := range s.between {
-				if markup := foreignMarkup.FindString(text); markup != "" && !strings.Contains(squeeze(s.source()), markup) {
-					q.because("markup reaches the reader as text", seqsOf(s.posts[:1])...).report("The user saw %s, which the input did not have.", Excerpt(markup))
+				if markup := s.foreignIn(text); markup != "" {
+					q.because(markupShows, seqsOf(s.posts[:1])...).report("The user saw %s, which the input did not have.", Excerpt(markup))
 				}
 			}
 			for _, p := range s.strangers {
@@ -35,6 +39,16 @@ var contentWhole = &Rule{
 			}
 		}
 	},
+}
+
+const markupShows = "markup reaches the reader as text"
+
+// foreignIn is the first markup in text, if the input did not have that.
+func (s *send) foreignIn(text string) string {
+	if markup := foreignMarkup.FindString(text); markup != "" && !strings.Contains(squeeze(s.source()), markup) {
+		return markup
+	}
+	return ""
 }
 
 func (q *inquiry) checkFileNames(s *send) {

@@ -33,6 +33,18 @@ var noLoss = &Rule{
 	},
 }
 
+const closedEarly = "the engine closes an intent before it has a receipt"
+
+// closedEarly reports whether the intent counts as sent, though the engine never had the answer
+// to its last call.
+func (s *send) closedEarly() bool {
+	if len(s.calls) == 0 {
+		return s.Live == nil
+	}
+	last := s.calls[len(s.calls)-1]
+	return s.Do != crashsim.Deliver && (last.Op == crashsim.OpRender || last.Op == crashsim.OpSend && last.Lost)
+}
+
 func (q *inquiry) reportMissing(s *send, missing []token) {
 	cause, evidence := "the adapter drops content without asking the platform, or the platform cuts it", append(seqsOf(s.posts), s.lastSeq())
 	if slices.ContainsFunc(s.calls, func(c *crashsim.Call) bool { return c.Finding == lifecycle.FoundSent }) {
@@ -40,6 +52,8 @@ func (q *inquiry) reportMissing(s *send, missing []token) {
 	}
 	if c := s.falseSuccess(); c != nil {
 		cause, evidence = "send reports success after a request that failed", []int{lastFailure(c).Seq, c.End.Seq}
+	} else if s.closedEarly() {
+		cause = closedEarly
 	}
 	q.because(cause, evidence...).report("The message was reported sent, but %s is not in the chat (%d of %d pieces are missing).",
 		missing[0], len(missing), len(s.asked))
@@ -50,7 +64,11 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 	switch {
 	case failed != nil && failed.Fault != "" || q.portClosed(c):
 		if passes := failed == nil || passing(classOf(failed)); passes && !s.Intent.Parked && c.Op != crashsim.OpDeliver {
-			q.because("the adapter gives up on trouble that would have passed", c.End.Seq).report("The message was dropped as %s.", failure.Kind)
+			cause := "the adapter gives up on trouble that would have passed"
+			if failure.Kind.Retryable() && s.sent() {
+				cause = closedEarly
+			}
+			q.because(cause, c.End.Seq).report("The message was dropped as %s.", failure.Kind)
 		}
 	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
 	case q.mayRefuse(s) && (failed == nil || classOf(failed) == fake.InvalidPayload):
@@ -110,6 +128,8 @@ func (q *inquiry) causeOfCopy(copies []*post) string {
 			return "send repeats a part that is listed in landed"
 		case delivery.IdempotencyKey && !q.Profile.IdempotencyKeys && !q.Plan.WithoutKeys:
 			return "delivery.idempotencyKey is declared, and " + q.Profile.Title + " has no keys, so nothing stops a repeat"
+		case !delivery.IdempotencyKey && !delivery.Reconcile && !delivery.ReplayUnknown && (first.call.Lost || first.call.Err == nil || lifecycle.FailureOf(first.call.Err).Sent != lifecycle.SentNo):
+			return "the engine sends a unit again that may have landed, with no key and no look-up"
 		default:
 			return "what the adapter declared or answered let the engine send a unit again"
 		}

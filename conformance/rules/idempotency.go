@@ -35,7 +35,10 @@ func (q *inquiry) checkKeysOf(s *send) {
 	firstUses := map[content][]*fake.Request{}
 	for _, c := range s.calls {
 		for _, r := range filter(c.Requests, func(r *fake.Request) bool { return r.Effect == fake.Post && c.Op == crashsim.OpSend }) {
-			if r.Key == "" {
+			// A request may be refused before its key is read.
+			if r.Key == "" && r.Refusal != nil {
+				continue
+			} else if r.Key == "" {
 				q.because("a post carries no native key", r.Seq).report("%s went out with no key, though delivery.idempotencyKey is declared.", Excerpt(r.Text))
 			}
 			what := content{c.Place, r.Text, r.Forms}

@@ -82,8 +82,12 @@ func (q *inquiry) checkInPlace(s *send, c *crashsim.Call) {
 			leftover = marker
 		}
 	}
+	// The engine may be the one to let a preview's edit through after the final.
+	overwritten := slices.ContainsFunc(s.calls, func(final *crashsim.Call) bool {
+		return final != c && finalizes(final) && final.Err == nil && !final.Lost && len(changesTo(p, final.Requests)) > 0
+	})
 	switch missing := len(q.missing(s)) > 0; {
-	case (missing || leftover != "") && len(changesTo(p, c.Requests)) > 0 && (last.Seq > c.End.Seq || last.Fault == fake.Slow):
+	case (missing || leftover != "") && len(changesTo(p, c.Requests)) > 0 && (last.Seq > c.End.Seq || last.Fault == fake.Slow || overwritten):
 		q.because("an earlier edit lands after the final one", c.End.Seq, last.Seq).report("The chat was left with %s.", p)
 	case missing:
 		q.because("the final is reported in place, and the preview still shows", last.Seq, c.End.Seq).report("The chat was left with %s.", p)

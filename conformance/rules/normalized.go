@@ -27,11 +27,15 @@ var inboundNormalized = &Rule{
 				q.because("a new message has the wrong class", h.evidence()...).report("%s was passed on as %s.", h, h.calls[0].Class)
 			}
 			// A second call under another id is inbound.once's to report.
-			if len(h.prompts) > 0 && !slices.ContainsFunc(h.prompts, func(c *crashsim.Heard) bool { return c.Outcome == lifecycle.Dispatched && c != h.prompts[0] }) {
+			if len(h.prompts) > 0 && !h.handledAgain() {
 				q.checkEvent(h, h.prompts[0])
 			}
 		}
 	},
+}
+
+func (h *hearing) handledAgain() bool {
+	return slices.ContainsFunc(h.prompts, func(c *crashsim.Heard) bool { return c.Outcome == lifecycle.Dispatched && c != h.prompts[0] })
 }
 
 func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
@@ -46,7 +50,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}
-	differs(m.ID != h.ID, "message.id", m.ID, h.ID)
+	differs(m.ID != h.ID && !slices.ContainsFunc(q.hearings, (*hearing).handledAgain), "message.id", m.ID, h.ID)
 	differs(sender.ID != h.Sender, "sender.id", sender.ID, h.Sender)
 	differs(sender.IsBot != h.FromBot, "sender.isBot", sender.IsBot, h.FromBot)
 	differs(sender.IsSelf, "sender.isSelf", true, false)

@@ -56,7 +56,7 @@ var originRoundTrip = &Rule{
 				for _, h := range filter(q.hearings, func(h *hearing) bool { return h.TagOf == p.Serial && h.isNotice() }) {
 					// The twin of a message may come without the tag, and a crash may leave only that.
 					if len(q.Kills) == 0 || len(h.Mentions) == 0 {
-						q.checkDecoded(s, p, h.prompts)
+						q.checkDecoded(s, p, h.calls)
 					}
 				}
 			}
@@ -100,7 +100,7 @@ var originEchoDropped = &Rule{
 		}
 		for _, h := range q.hearings {
 			if h.isNotice() && len(h.dispatches) > 0 {
-				report(h.String(), h.dispatches[0], len(h.prompts) > 1 && h.dispatches[0].Heard.Message.Origin == nil && q.declared.Origin == lifecycle.OriginNative)
+				report(h.String(), h.dispatches[0], len(h.calls) > 1 && h.dispatches[0].Heard.Message.Origin == nil && q.declared.Origin == lifecycle.OriginNative)
 			}
 		}
 		for _, d := range q.Dispatches {

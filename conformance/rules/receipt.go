@@ -34,6 +34,13 @@ var receiptComplete = &Rule{
 				}
 				q.because(cause, p.request.Seq, endOf(p.call)).report("The receipt does not name %s, which is message %s.", p, p.ID)
 			}
+			for _, p := range named {
+				// Where a reply opens a thread, nothing but the receipt tells the gateway which.
+				if p.Thread != "" && q.Profile.Replies == fake.ThreadReplies && !q.Bridged &&
+					slices.ContainsFunc(parts, func(part lifecycle.Part) bool { return p.names(part) && part.ThreadID == "" }) {
+					q.because("a part leaves out its thread", p.request.Seq, endOf(p.call)).warnIf(true).report("The receipt does not say that %s is %s.", p, inThread(p.Thread))
+				}
+			}
 			position := func(p *post) int { return slices.IndexFunc(parts, p.names) }
 			withIDs := filter(named, func(p *post) bool { return position(p) >= 0 })
 			if s.early == nil && !slices.IsSortedFunc(withIDs, func(a, b *post) int { return position(a) - position(b) }) {

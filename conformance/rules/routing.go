@@ -19,6 +19,8 @@ func (q *inquiry) eachPost(visit func(s *send, p *post)) {
 // path names the code that a message came by, since each tends to lose a field by itself.
 func (s *send) path(p *post) string {
 	switch {
+	case s.routeNotStored() && p.call != nil && p.call.Life > 0:
+		return "a message whose route the store did not keep"
 	case p.call != nil && p.call.Preview > 0:
 		return "a preview"
 	case p.call != nil && p.call.Op == crashsim.OpDeliver:
@@ -32,6 +34,14 @@ func (s *send) path(p *post) string {
 	default:
 		return "a text message"
 	}
+}
+
+// routeNotStored reports whether the intent names another thread, reply target or silence than
+// the engine was given.
+func (s *send) routeNotStored() bool {
+	given, stored := s.Message, s.Intent.Message
+	return s.Do == crashsim.Send && s.Live == nil && s.Intent.ID != "" &&
+		(stored.ThreadID() != given.ThreadID() || stored.ReplyToID() != given.ReplyToID() || stored.Silent != given.Silent)
 }
 
 func inThread(id string) string {
