@@ -1,18 +1,18 @@
 package adapters_test
 
 import (
-	"context"
+	"regexp"
+	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/conform/conform/conformance"
-	"github.com/conform/conform/launcher"
 	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
 )
 
-func expectCertified(report *reports.Report, guarantee reports.Guarantee) {
+func expectCertified(report *reports.Report) {
 	GinkgoHelper()
 	Expect(report.Failures).To(BeEmpty())
 	Expect(report.Undecided).To(BeEmpty())
@@ -23,49 +23,61 @@ func expectCertified(report *reports.Report, guarantee reports.Guarantee) {
 		}
 	}
 	Expect(report.Verdict).To(Equal(reports.Certified))
-	Expect(report.Certificate.Guarantee).To(Equal(guarantee))
 }
 
-var _ = DescribeTable("a reference adapter, built and really killed",
-	func(ctx context.Context, folder string, text reports.Guarantee, because string, media reports.Guarantee) {
-		adapter, err := launcher.Prepare(ctx, folder, launcher.Options{})
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(adapter.Close)
-		report, err := conformance.Run(ctx, adapter, conformance.Options{})
-		Expect(err).NotTo(HaveOccurred())
+var caseID = regexp.MustCompile("`([^`]+)`")
 
-		expectCertified(report, text)
-		Expect(report.Certificate.Kinds[0].Reason).To(ContainSubstring(because))
-		Expect(report.Certificate.Kinds[1]).To(And(HaveField("Kind", "media"), HaveField("Guarantee", media)))
-		Expect(report.Certificate.Capabilities).To(HaveEach(HaveField("State", BeElementOf(reports.StateProven, reports.StateNotDeclared))))
-		Expect(report.Stats.Crashes).To(BeNumerically(">=", 500))
-		Expect(report.Stats.Kills).To(BeNumerically(">", 0))
-	},
-	Entry("is exactly-once on Matrix", "matrix", reports.ExactlyOnce, "the same key", reports.ExactlyOnce),
-	Entry("is exactly-once for text on Slack", "slack", reports.ExactlyOnce, "reconciliation", reports.AtMostOnce),
-	Entry("is at-most-once on Telegram", "telegram", reports.AtMostOnce, "no adapter can do better", reports.AtMostOnce),
-)
-
-var _ = Describe("a correct adapter that is built differently", func() {
-	inOneCall := func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
-		return sendEach(ctx, a.Send, r)
+// expectChannelShown looks up the cases that docs/channels.md gives for the report's platform.
+func expectChannelShown(report *reports.Report) {
+	GinkgoHelper()
+	rows := tableRows("channels.md")
+	Expect(rows).To(ContainElement(ContainElement(WithTransform(strings.ToLower, Equal(report.Certificate.Platform)))))
+	for _, row := range rows {
+		if row[0] != "all" && strings.ToLower(row[0]) != report.Certificate.Platform {
+			continue
+		}
+		ids := caseID.FindAllStringSubmatch(row[2], -1)
+		Expect(ids).NotTo(BeEmpty(), row[1])
+		for _, id := range ids {
+			prefix, many := strings.CutSuffix(id[1], "*")
+			cases := slices.DeleteFunc(slices.Clone(report.Cases), func(c reports.Case) bool {
+				return c.ID != prefix && (!many || !strings.HasPrefix(c.ID, prefix))
+			})
+			Expect(cases).NotTo(BeEmpty(), "there is no case "+id[1])
+			Expect(cases).To(HaveEach(HaveField("Status", reports.Passed)))
+		}
 	}
-	var runs batch
-	for _, correct := range []struct {
-		variant
-		guarantee reports.Guarantee
+}
+
+var _ = Describe("a reference adapter, built and really killed", func() {
+	const exactly, atMost = reports.ExactlyOnce, reports.AtMostOnce
+	for _, reference := range []struct {
+		title, folder, config string
+		text, media           reports.Guarantee
+		because, origin       string
 	}{
-		{variant{name: "chunks inside send", of: matrix, render: renderAsOne, send: inOneCall}, reports.ExactlyOnce},
-		{variant{
-			name: "prefers a duplicate to a parked message", of: telegram, render: renderAsOne, send: inOneCall,
-			declare: func(c *lifecycle.Capabilities) { c.Delivery.ReplayUnknown = true },
-		}, reports.AtLeastOnce},
+		{"is exactly-once on Matrix", "matrix", "", exactly, exactly, "the same key", lifecycle.OriginNative},
+		{"is exactly-once on Discord", "discord", "", exactly, exactly, "the same key", lifecycle.OriginRegistry},
+		{"is exactly-once for text on Slack", "slack", "", exactly, atMost, "reconciliation", lifecycle.OriginNative},
+		{"is the same on Slack by webhook", "slack", byWebhook, exactly, atMost, "reconciliation", lifecycle.OriginNative},
+		{"is at-most-once on Telegram", "telegram", "", atMost, atMost, "no adapter can do better", lifecycle.OriginRegistry},
+		{"is the same on Telegram by webhook", "telegram", byWebhook, atMost, atMost, "no adapter can do better", lifecycle.OriginRegistry},
 	} {
-		run := runs.add(correct.variant)
-		It("is certified when it "+correct.name, func() {
-			report, err := run()
-			Expect(err).NotTo(HaveOccurred())
-			expectCertified(report, correct.guarantee)
+		itRuns(reference.title, "", inFolder(reference.folder, reference.config), func(report *reports.Report) {
+			expectCertified(report)
+			certificate := report.Certificate
+			Expect(certificate.Guarantee).To(Equal(reference.text))
+			Expect(certificate.Kinds[0].Reason).To(ContainSubstring(reference.because))
+			Expect(certificate.Kinds[1]).To(And(HaveField("Kind", "media"), HaveField("Guarantee", reference.media)))
+			Expect(certificate.Origin).To(Equal(reference.origin))
+			Expect(certificate.Inbound).To(HaveField("Guarantee", reports.ExactlyOnce))
+			Expect(certificate.Capabilities).To(HaveEach(HaveField("State", BeElementOf(reports.StateProven, reports.StateNotDeclared))))
+			Expect(report.Stats.Crashes).To(BeNumerically(">=", 500))
+			Expect(report.Stats.Kills).To(BeNumerically(">", 0))
+
+			forged := slices.ContainsFunc(report.Cases, func(c reports.Case) bool { return strings.Contains(c.ID, "/forged-") })
+			Expect(forged).To(Equal(reference.config == byWebhook), "only a webhook meets forged pushes")
+			expectChannelShown(report)
 		})
 	}
 })

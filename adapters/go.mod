@@ -3,6 +3,8 @@ module github.com/conform/conform/adapters
 go 1.26.0
 
 require (
+	github.com/bwmarrin/discordgo v0.28.1
+	github.com/coder/websocket v1.8.15
 	github.com/go-telegram/bot v1.30.0
 	github.com/onsi/ginkgo/v2 v2.34.0
 	github.com/onsi/gomega v1.44.0
@@ -18,8 +20,6 @@ require (
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect
 	github.com/Masterminds/semver/v3 v3.4.0 // indirect
-	github.com/bwmarrin/discordgo v0.28.1 // indirect
-	github.com/coder/websocket v1.8.15 // indirect
 	github.com/go-logr/logr v1.4.3 // indirect
 	github.com/go-task/slim-sprig/v3 v3.0.0 // indirect
 	github.com/goccy/go-yaml v1.19.2 // indirect

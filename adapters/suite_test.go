@@ -1,11 +1,26 @@
 package adapters_test
 
 import (
+	"flag"
+	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
+
+var (
+	whole = flag.Bool("whole", false, "give every variant the whole default run")
+	seeds = flag.Uint64("seeds", 1, "make every run on the seeds from 1 to this `number`")
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(serveChatty) != "" {
+		chatty()
+		return
+	}
+	m.Run()
+}
 
 func TestAdapters(t *testing.T) {
 	RegisterFailHandler(Fail)
