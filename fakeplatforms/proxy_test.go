@@ -117,7 +117,7 @@ var _ = DescribeTableSubtree("a proxy", func(scheme string, told bool) {
 
 	It("carries a WebSocket, until the server's connections are cut", func(ctx SpecContext) {
 		options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: http.Header{"Authorization": {"Bearer " + world.Bot.Token}}}
-		conn, _, err := websocket.Dial(ctx, scheme+"://api.chat.test/socket", options) //nolint:bodyclose // Dial closes it.
+		conn, _, err := websocket.Dial(ctx, scheme+"://api.chat.test/socket", options)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { _ = conn.CloseNow() })
 		say("a")
