@@ -132,7 +132,7 @@ func mangled(tag json.RawMessage) json.RawMessage {
 
 // followUp has what was said in the current steps repeated or reworded, if the plan asks for
 // that, and reports whether it did.
-func (x *execution) followUp() (any bool) {
+func (x *execution) followUp() (did bool) {
 	for _, said := range x.history.Said {
 		if said.Step < x.step || said.followedUp || said.Forged {
 			continue
@@ -146,9 +146,9 @@ func (x *execution) followUp() (any bool) {
 			x.note("human", "edits the message")
 			x.stage.world.Reword(said.Chat, said.ID, said.Text+" Thanks.")
 		}
-		said.followedUp, any = true, any || says.Repeated || says.Reworded
+		said.followedUp, did = true, did || says.Repeated || says.Reworded
 	}
-	return any
+	return did
 }
 
 // saidFor finds what an event is about. It goes by the text first, so that a wrong id is
