@@ -34,6 +34,9 @@ export const discord = {
   parts: ({ id }) => [{ platformMessageId: id }],
   mayFailHalfPosted: () => false,
 
-  // The adapter calls every HTTP error a network error, and wraps one that has the status.
-  readError: ({ status }) => (refusals[status] ? refused(refusals[status]) : undefined),
+  // The adapter calls every HTTP error a network error. Except for an upload, that wraps one with the status.
+  readError({ code, originalError, status }) {
+    if (code === "NETWORK_ERROR" && !originalError) return { kind: "unknown", sent: "maybe" };
+    return refusals[status] ? refused(refusals[status]) : undefined;
+  },
 };
