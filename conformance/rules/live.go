@@ -86,12 +86,14 @@ func (q *inquiry) checkInPlace(s *send, c *crashsim.Call) {
 	overwritten := slices.ContainsFunc(s.calls, func(final *crashsim.Call) bool {
 		return final != c && finalizes(final) && final.Err == nil && !final.Lost && len(changesTo(p, final.Requests)) > 0
 	})
+	// Words that a stream is given twice need not hold a marker.
+	grown := c.Op == crashsim.OpFinalizeStream && s.difference != nil && !s.difference.typed && len(squeeze(p.Text)) > len(squeeze(s.source()))
 	switch missing := len(q.missing(s)) > 0; {
 	case (missing || leftover != "") && len(changesTo(p, c.Requests)) > 0 && (last.Seq > c.End.Seq || last.Fault == fake.Slow || overwritten):
 		q.because("an earlier edit lands after the final one", c.End.Seq, last.Seq).report("The chat was left with %s.", p)
 	case missing:
 		q.because("the final is reported in place, and the preview still shows", last.Seq, c.End.Seq).report("The chat was left with %s.", p)
-	case leftover != "" || s.extra > 0 && len(s.posts) == 1:
+	case leftover != "" || grown || s.extra > 0 && len(s.posts) == 1:
 		q.because("the final is added to the preview's text, not put in its place", last.Seq, c.End.Seq).report("The chat was left with %.120q.", p.Text)
 	}
 }
