@@ -2,11 +2,14 @@ package adapters_test
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/json"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 
 	"github.com/conform/conform/adapters/units"
+	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
 )
@@ -89,4 +92,49 @@ var _ = Describe("the catalogue", func() {
 
 	finds("a record of handled messages that a restart loses", "inbound.once", "record", false, variant{of: matrix, focus: "redelivered/short/direct/",
 		layers: recordsInMemory})
+
+	finds("an engine that does not try again after a 429", "delivery.no-loss", "closes an intent", false, variant{of: slack, focus: "send/short/direct/rate-limit",
+		layers: crashsim.Layers{Adapter: func(a lifecycle.Adapter) lifecycle.Adapter { return neverRetrying{a} }}})
+
+	finds("a receipt with no thread", "receipt.complete", "leaves out its thread", true, variant{of: slack, focus: "send/short/reply/clean",
+		send: func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
+			sent, err := a.Send(ctx, r)
+			for i := range sent {
+				sent[i].ThreadID = ""
+			}
+			return sent, err
+		}})
+
+	finds("a deliver that leaves out the topic", "routing.thread", "direct path", false, variant{of: telegram, focus: "direct/short/thread/clean",
+		deliver: func(ctx context.Context, a *account, r lifecycle.DeliverRequest) (parts, error) {
+			r.Message.Target.ThreadID = ""
+			return a.Deliver(ctx, r)
+		}})
+
+	finds("a dispatcher that submits under a new id each time", "idempotency.stable-key", "changes", false, variant{of: discord, focus: "direct/short/direct/crash-after-mark-sent",
+		submit: func(ctx context.Context, a *account, message lifecycle.Message) (lifecycle.Receipt, error) {
+			message.ID = rand.Text()
+			return a.gateway.Submit(ctx, message)
+		}})
+
+	finds("a stream whose state lacks its first words", "live.one-final", "added to the preview", false, variant{of: slack, focus: "stream/short/thread/clean",
+		beginStream: func(ctx context.Context, a *account, r lifecycle.StreamRequest) (json.RawMessage, error) {
+			state, err := a.BeginStream(ctx, r)
+			return without(state, "sent"), err
+		}})
+
+	finds("a stream whose state is never brought up to date", "live.one-final", "added to the preview", false, variant{of: slack, focus: "stream/short/thread/clean",
+		updateStream: func(ctx context.Context, a *account, r lifecycle.StreamRequest) (json.RawMessage, error) {
+			_, err := a.UpdateStream(ctx, r)
+			return r.State, err
+		}})
+
+	finds("a mention that is left to its untagged twin", "origin.echo-dropped", "announced twice", false, variant{of: slack, focus: "echo-mentions/",
+		inbound: changingEvent(func(e *lifecycle.Event) {
+			if isAppMention(e) {
+				e.Class = lifecycle.ClassMessage
+			} else if e.Mentioned && e.Message.Target.Kind != lifecycle.TargetDirect {
+				e.Class = lifecycle.ClassIgnore
+			}
+		})})
 })
