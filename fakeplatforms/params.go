@@ -7,6 +7,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -135,12 +136,22 @@ func (p *Params) readMultipart(contentType string, body []byte) error {
 		if err != nil {
 			return err
 		}
+		quoteFileName(part)
 		if name := part.FileName(); name != "" {
 			p.files[part.FormName()] = File{Name: name, MimeType: part.Header.Get("Content-Type"), Data: data}
 		} else {
 			p.fields = append(p.fields, field{part.FormName(), string(data)})
 		}
 	}
+}
+
+var bareFileName = regexp.MustCompile(`(;\s*filename=)([^";]+)$`)
+
+// quoteFileName lets a file's name have spaces without quotes, as grammY writes it
+// and Telegram reads it.
+func quoteFileName(part *multipart.Part) {
+	const header = "Content-Disposition"
+	part.Header.Set(header, bareFileName.ReplaceAllString(part.Header.Get(header), `$1"$2"`))
 }
 
 // BearerToken is the token in the request's Authorization header, if any.

@@ -109,7 +109,9 @@ func (w *writer) file(size int) crashsim.File {
 }
 
 func (w *writer) voice() crashsim.File {
-	file := fake.File{Name: "note.ogg", MimeType: "audio/ogg", Data: w.noise("OggS\x00\x02", 800)}
+	// A client that goes by a file's first bytes takes Ogg for audio only with a codec's header.
+	opus := "OggS\x00\x02" + strings.Repeat("\x00", 20) + "\x01\x13OpusHead"
+	file := fake.File{Name: "note.ogg", MimeType: "audio/ogg", Data: w.noise(opus, 800)}
 	return crashsim.File{File: file, Kind: lifecycle.AttachmentVoice}
 }
 

@@ -37,6 +37,12 @@ var _ = Describe("media", func() {
 			HaveField("Forms", fake.FormImage), HaveField("Files", ConsistOf(HaveField("Data", data)))))))
 	})
 
+	It("may have a name with spaces and no quotes", func() {
+		body := "--b\r\ncontent-disposition:form-data;name=\"document\";filename=a & b.bin\r\n\r\ndata\r\n--b--\r\n"
+		world.Send(path("sendDocument")+"?chat_id="+world.Group, "multipart/form-data; boundary=b", []byte(body))
+		Expect(world.LastMessage().Files).To(ConsistOf(HaveField("Name", "a & b.bin")))
+	})
+
 	It("is refused when it is missing, unknown, empty or misshapen", func() {
 		expectBadRequest(call("sendVoice", nil), "there is no voice in the request")
 		expectBadRequest(call("sendDocument", fields{"document": "nonsense"}), "wrong file identifier/HTTP URL specified")
