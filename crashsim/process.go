@@ -41,6 +41,8 @@ type process struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	calls  sync.WaitGroup
+	// startedIn is how long it took to load, on the machine as busy as it is.
+	startedIn time.Duration
 	// server is that of the worker that has taken the process.
 	server atomic.Pointer[fake.Server]
 
@@ -60,10 +62,12 @@ func startProcess(ctx context.Context, subject Subject, patience time.Duration) 
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %s: %w", patience, context.DeadlineExceeded))
 	defer cancel()
+	began := time.Now()
 	var err error
 	if p.Instance, err = subject.Start(ctx, Watch{Log: p.logged, Malformed: p.malformed, Server: p.server.Load}); err != nil {
 		return nil, &StartError{Cause: err, Log: p.lastLines()}
 	}
+	p.startedIn = time.Since(began)
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	return p, nil
 }
