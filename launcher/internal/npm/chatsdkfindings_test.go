@@ -67,6 +67,7 @@ var _ = Describe("a finding in Chat SDK shows without the bridge", func() {
 		Entry(nil, "cut", "ok", []any{HaveSuffix("a...")}),
 		Entry(nil, "album", `ok: -\d+:\d+$`, []any{"", "", ""}),
 		Entry(nil, "emptied-code", "ok", []any{"..."}, refusal("markup")),
+		Entry(nil, "lost-tail", "ok", []any{`if a\`}),
 		Entry(nil, "lost-link", "ok", []any{"your order"}, refusal("markup"), refusal("markup")),
 		Entry(nil, "any-400", "failed: VALIDATION_ERROR", nil, refusal("chat-not-found")),
 		Entry(nil, "same-edit", "failed: VALIDATION_ERROR", []any{"hello"}),

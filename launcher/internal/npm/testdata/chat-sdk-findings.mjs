@@ -21,6 +21,7 @@ const platforms = {
       cut: () => post({ raw: "a".repeat(4096) + " the end" }),
       album: () => post({ raw: "", attachments: [photo, photo, photo] }),
       "emptied-code": () => post({ markdown: "```\n" + "7\n".repeat(3000) + "```" }),
+      "lost-tail": async () => (await adapter.stream(chat, ReadableStream.from(["if a\\<b then stop"]))).id,
       "lost-link": () => post({ markdown: "[your order](https://shop.example.test/17)" }),
       "any-400": () => post("hello"),
       "same-edit": async () => adapter.editMessage(chat, await post("hello"), "hello"),
