@@ -87,9 +87,10 @@ func (h *hearing) earlyAck() *fake.Handover {
 		if permitted := h.permitted(); permitted > 0 && step.Seq > permitted {
 			break
 		}
-		if step.Stage == fake.Offered {
+		switch step.Stage {
+		case fake.Offered:
 			held[step.Event] = true
-		} else if step.Stage == fake.Acknowledged {
+		case fake.Acknowledged:
 			if delete(held, step.Event); len(held) == 0 && !step.Twin {
 				return &h.handovers[i]
 			}
