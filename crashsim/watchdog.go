@@ -9,10 +9,6 @@ import (
 // to be in the way of the others.
 const crowdedAfter = time.Second
 
-// loadsPerSilence lengthens that for an adapter that is slow to load. Its first calls load more
-// of it, and smaller cohorts would only have it load more often.
-const loadsPerSilence = 4
-
 // watch looks for cases that have stopped moving. While any case in the process
 // moves, one that has met no fault may only be waiting its turn.
 func (w *worker) watch() {
@@ -30,7 +26,7 @@ func (w *worker) watch() {
 		blocked = blocked || !troubled
 	}
 	switch quiet := time.Since(movedAt); {
-	case blocked && holders > 0 && quiet > min(max(w.lane.crowdedAfter(), loadsPerSilence*w.process.startedIn), patience):
+	case blocked && holders > 0 && quiet > min(max(w.lane.crowdedAfter(), w.process.loadingTime()), patience):
 		w.lane.shrink(w.busy, holders)
 		w.spent = true
 		for x := range w.active {
