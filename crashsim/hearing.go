@@ -116,7 +116,7 @@ func (x *execution) probe() error {
 		return err
 	}
 	said := x.remark(x.stage.target(Route{Chat: fake.Direct}), "Is anyone there?")
-	return x.require("it did not pass on a direct message", func() bool { return !slices.Contains(said.accepted, false) })
+	return x.require("not every account passed on the next direct message", func() bool { return !slices.Contains(said.accepted, false) })
 }
 
 func (x *execution) awaitAcks() error {

@@ -114,15 +114,16 @@ func (g gateway) Submit(ctx context.Context, message lifecycle.Message) (lifecyc
 	}
 }
 
-// attend deals with the adapter's calls as far as it can now. It reports whether there were
-// new ones, and when a slow disk next lets one go on.
+// attend deals with the adapter's calls as far as it can now. It reports whether any was more
+// than a repeat, and when a slow disk next lets one go on.
 func (x *execution) attend() (fresh bool, next <-chan time.Time) {
 	for _, l := range x.mailbox.collect() {
-		if fresh = true; l.event == nil {
+		if l.event == nil {
 			x.submit(l)
-		} else {
-			x.hear(l)
+			continue
 		}
+		fresh = x.isNews(l) || fresh
+		x.hear(l)
 	}
 	var earliest time.Time
 	x.unanswered = slices.DeleteFunc(x.unanswered, func(l *letter) bool {
@@ -164,6 +165,22 @@ func (x *execution) submit(l *letter) {
 	}
 }
 
+// isNews reports whether an event has not been passed on in this life, which is then progress.
+// An adapter that repeats itself for ever must not hold off a time-out.
+func (x *execution) isNews(l *letter) bool {
+	key := fmt.Sprint(l.account, l.event.Class, l.event.Message.Target.ID, l.event.Text())
+	if x.news[key] {
+		return false
+	}
+	x.news[key] = true
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.expecting != "" && x.current.open == nil {
+		x.progressAt = time.Now()
+	}
+	return true
+}
+
 func (x *execution) hear(l *letter) {
 	if len(x.history.Heard) == maxEvents {
 		x.interrupt(halt{Endless, fmt.Sprintf("the adapter passed on %d events", maxEvents)})
@@ -171,11 +188,6 @@ func (x *execution) hear(l *letter) {
 	if x.life.Err() != nil {
 		return
 	}
-	x.mu.Lock()
-	if x.expecting != "" && x.current.open == nil {
-		x.progressAt = time.Now()
-	}
-	x.mu.Unlock()
 	m := &l.event.Message
 	m.Channel, m.AccountID, m.Direction = x.history.Profile.Name, x.stage.accounts[l.account].ID, lifecycle.Inbound
 	l.heard = &Heard{

@@ -57,7 +57,7 @@ func ReadPlan(r io.Reader) (saved SavedPlan, err error) {
 	case err != nil && json.Valid(data):
 		return saved, errors.New("its formatVersion is not a whole number, so it is not a plan that conform saved")
 	case err != nil:
-		return saved, fmt.Errorf("it is not whole JSON in UTF-8 (%w): run again to save it anew", err)
+		return saved, fmt.Errorf("it is not whole JSON in UTF-8: %s", describeJSONError(data, err))
 	case head.FormatVersion > planFormat:
 		return saved, fmt.Errorf("it has format %d, and this conform reads %d: use a later release", head.FormatVersion, planFormat)
 	case head.FormatVersion < 1:
@@ -66,11 +66,21 @@ func ReadPlan(r io.Reader) (saved SavedPlan, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&saved); err != nil {
-		return saved, fmt.Errorf("it does not fit a plan: %w", err)
+		return saved, fmt.Errorf("it does not fit a plan: %s", describeJSONError(data, err))
 	} else if saved.Plan == nil || len(saved.Plan.Steps) == 0 {
 		return saved, errors.New("it has no steps")
 	}
 	return saved, nil
+}
+
+func describeJSONError(data []byte, err error) string {
+	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("line %d: %s cannot be a %s", lineAt(mistyped.Offset), mistyped.Field, mistyped.Value)
+	} else if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("line %d: %v", lineAt(broken.Offset), err)
+	}
+	return strings.TrimPrefix(err.Error(), "json: ")
 }
 
 // Check finds what keeps a plan from being run on a platform.
@@ -122,6 +132,9 @@ func (p *Plan) flawOf(i int, step Step) string {
 		return "must be of a live send that goes together with it"
 	}
 	for _, payload := range step.Payloads {
+		if payload.Card == nil && slices.ContainsFunc(payload.Shows, func(run string) bool { return !strings.Contains(payload.Text, run) }) {
+			return "expects the chat to show what its text does not hold: change shows along with text"
+		}
 		// A plan may come from anyone, and its files are written to disk.
 		if slices.ContainsFunc(payload.Files, func(f File) bool { return !filepath.IsLocal(f.Name) || filepath.Base(f.Name) != f.Name }) {
 			return "has a file whose name is a path"

@@ -53,6 +53,9 @@ func (x *execution) speak(i int) error {
 	if says.Mentions {
 		message.Mentions = []string{record.Bot}
 	}
+	if says.AfterEchoes {
+		x.repeatPostsOf(record.Bot)
+	}
 	if says.Replies {
 		message.ReplyTo = x.stage.world.Say(fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: "Are you there?"})
 	}
@@ -62,6 +65,15 @@ func (x *execution) speak(i int) error {
 	asked := x.say(i, message)
 	record.Message.Relation = answering(asked.ID, target, step.Route.Reply)
 	return nil
+}
+
+func (x *execution) repeatPostsOf(bot string) {
+	x.note("platform", "announces the bot's own messages again")
+	for _, post := range x.stage.world.Ledger().Messages {
+		if post.Sender == bot {
+			x.stage.world.Repeat(post.Chat, post.ID)
+		}
+	}
 }
 
 // relay says a message again for each tag that an earlier step has left on the platform.

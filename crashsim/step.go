@@ -63,6 +63,8 @@ type Utterance struct {
 	Forged fake.Proof `json:"forged,omitempty"`
 	// Think is how long the handler takes.
 	Think time.Duration `json:"think,omitempty"`
+	// AfterEchoes has the account's own messages announced again before it.
+	AfterEchoes bool `json:"afterEchoes,omitempty"`
 	// Once it is answered, Repeated has it announced again, and Reworded has the human edit it.
 	Repeated bool `json:"repeated,omitempty"`
 	Reworded bool `json:"reworded,omitempty"`

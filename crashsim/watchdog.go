@@ -59,6 +59,6 @@ func (x *execution) stall(patience time.Duration) {
 	if x.current.open != nil {
 		x.endLife(halt{Stalled, fmt.Sprintf("%s did not return in %s", x.current.open.Op, patience)})
 	} else if x.expecting != "" {
-		x.endLife(halt{Deaf, fmt.Sprintf("in %s, %s", patience, x.expecting)})
+		x.endLife(halt{Deaf, x.expecting})
 	}
 }

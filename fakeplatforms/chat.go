@@ -24,7 +24,11 @@ type Chat struct {
 
 	timeline []*Message
 	byID     map[string]*Message
+	named    int
 }
+
+// Named counts the ids that have been made for the chat, the one being made too.
+func (c *Chat) Named() int { return c.named }
 
 // Timeline is the chat's entries, oldest first, hidden and deleted ones too.
 func (c *Chat) Timeline() []*Message { return c.timeline }
@@ -126,6 +130,7 @@ func (w *World) chat(id string) *Chat {
 // name gives a message its place in the world.
 func (w *World) name(chat *Chat, message *Message) {
 	w.lastSerial++
+	chat.named++
 	message.Serial, message.Chat, message.SentAt = w.lastSerial, chat.ID, time.Now()
 	message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
 }

@@ -112,8 +112,13 @@ func (c *Call) Acknowledge(upTo int) {
 
 // meetInHandover makes the fault of an offer or an acknowledgement that of the request.
 func (c *Call) meetInHandover(fault Fault) {
-	if c.fault = fault; fault.Kind == ServerErrorBefore || fault.Kind == ServerErrorAfter {
+	switch c.fault = fault; fault.Kind {
+	case ServerErrorBefore, ServerErrorAfter:
 		c.injected = c.server.profile.ServerError
+	case Throttle:
+		c.injected, c.record.Wait = c.server.profile.RateLimited, fault.Wait
+		c.meetStandingTrouble()
+	default:
 	}
 }
 

@@ -37,9 +37,16 @@ func (i Event) fromBotInRoom() bool { return i.fromBot() && i.Message.Target.Kin
 
 func (i Event) echoesNotice() bool { return i.fromBotInRoom() && i.Message.Origin.IsNotice() }
 
-func noticeKey(m Message, platformMessageID string) string {
-	return WriteKey("notice", m.Channel, m.Target.ID, platformMessageID)
+// chatIDs lists what may name a message's chat: where a thread is a chat of its own, one
+// adapter calls it by its parent's id and another by its own.
+func (m Message) chatIDs() []string {
+	if thread := m.ThreadID(); thread != "" && thread != m.Target.ID {
+		return []string{m.Target.ID, thread}
+	}
+	return []string{m.Target.ID}
 }
+
+func noticeKey(m Message, chatID string) string { return WriteKey("notice", m.Channel, chatID, m.ID) }
 
 // channelOf is the channel that a message's echo will name.
 func (a attachment) channelOf(m Message) string { return cmp.Or(m.Channel, a.channel) }
@@ -55,7 +62,7 @@ func (e *Engine) isNoticeEcho(event Event) (bool, error) {
 	if event.echoesNotice() || !e.asksRegistry(event) {
 		return event.echoesNotice(), nil
 	}
-	_, found, err := e.records.GetRecord(noticeKey(event.Message, event.Message.ID))
+	_, found, err := e.records.GetRecord(noticeKey(event.Message, event.Message.Target.ID))
 	if err != nil {
 		return false, storeError("reading the registry", err)
 	}
@@ -69,7 +76,7 @@ func (e *Engine) awaitsReceipt(event Event) bool {
 		return false
 	}
 	for j := range e.notices {
-		if m := j.intent.Message; e.account(m.AccountID).channelOf(m) == event.Message.Channel && m.Target.ID == event.Message.Target.ID {
+		if m := j.intent.Message; e.account(m.AccountID).channelOf(m) == event.Message.Channel && slices.Contains(m.chatIDs(), event.Message.Target.ID) {
 			return true
 		}
 	}
@@ -90,9 +97,11 @@ func (t *lease) register() error {
 			continue
 		}
 		notice := Message{ID: id, Channel: t.channelOf(i.Message), AccountID: i.AccountID, Target: i.Message.Target, Origin: i.Message.Origin}
-		entry := Record{ID: noticeKey(notice, id), Status: RecordNotice, Event: Event{Message: notice}, CreatedAt: t.engine.now()}
-		if err := t.engine.putRecord(entry); err != nil && t.job.durability == Required {
-			return err
+		for _, chatID := range i.Message.chatIDs() {
+			entry := Record{ID: noticeKey(notice, chatID), Status: RecordNotice, Event: Event{Message: notice}, CreatedAt: t.engine.now()}
+			if err := t.engine.putRecord(entry); err != nil && t.job.durability == Required {
+				return err
+			}
 		}
 	}
 	return nil

@@ -66,6 +66,14 @@ var _ = Describe("the echo of a gateway's failure notice", func() {
 			Expect(r.accept(echo("lobby", "1"))).To(dispatched)
 		})
 
+		It("is known by its thread's id too, where a thread is a chat of its own", func() {
+			inThread := notice("a")
+			inThread.Message.Target.ThreadID = "thread"
+			Expect(r.Engine.Send(ctx, inThread)).Error().NotTo(HaveOccurred())
+			Expect(r.accept(echo("room", "1"))).To(droppedAs(DropNoticeEcho))
+			Expect(r.accept(echo("thread", "1"))).To(droppedAs(DropNoticeEcho))
+		})
+
 		It("is known when the notice names no channel", func() {
 			var gateway Gateway
 			for _, id := range []string{"bot", "other"} {

@@ -13,7 +13,8 @@ const (
 	// slowHandler is past the deadline of every platform's pushes.
 	slowHandler = 65 * time.Second
 	// missedMessages is more than a platform gives of one chat in one answer, by default.
-	missedMessages = 25
+	missedMessages  = 25
+	longestQuestion = 1500
 )
 
 // FoundingFailure is the id of the case that conform began with: an update is acknowledged,
@@ -97,7 +98,11 @@ func (c *catalogue) addInbound() {
 	}
 	c.listen("look-alike", short, direct, []crashsim.Step{asked, twin("second", direct), twin("third", room)})
 	c.listen("slow-handler", short, direct, one(with(asked, func(u *crashsim.Utterance) { u.Think = slowHandler })))
-	c.listen("inbound-restart", short, direct, []crashsim.Step{asked, restart, c.exchange("second", direct)}).Plan.Alone = true
+	afterRestart := with(c.exchange("second", direct), func(u *crashsim.Utterance) { u.AfterEchoes = c.Profile.Inbound.Repeats })
+	c.listen("inbound-restart", short, direct, []crashsim.Step{asked, restart, afterRestart}).Plan.Alone = true
+	w := c.writer("long question")
+	long := w.marker() + " It says &lt;b&gt; &amp; so on.\n" + w.prose(min(longestQuestion, c.Profile.TextLimit/2))
+	c.listen("long-question", short, direct, one(with(asked, func(u *crashsim.Utterance) { u.Text = long })))
 	if c.Adapter.MaxAccounts != 1 {
 		other := with(c.exchange("second", room), func(u *crashsim.Utterance) { u.Mentions = true })
 		other.Account = 1
@@ -115,6 +120,9 @@ func (t troubles) ofTurn(c Case, h *crashsim.History) []Case {
 				cases = append(cases, c.withFault(f, post.Point))
 			}
 		}
+	}
+	if t.route == direct {
+		cases = append(cases, c.withFault(stuckDisk, crashsim.Point{Op: crashsim.OpInbound}))
 	}
 	if t.route.Reply == crashsim.NoReply {
 		busy := crashsim.Crash{At: crashsim.Point{Op: crashsim.OpDispatch}, Chatter: missedMessages}
@@ -156,8 +164,9 @@ func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
 			record.Op = crashsim.OpRecordEvent
 			cases = append(cases, slow, slow.withCrash("crash", crashsim.Crash{At: record}))
 		case p.Op == crashsim.OpOffer && polled && t.route == direct && len(c.Plan.Steps) == 1:
+			// Some clients notice an answer that is cut short only at their own, long time-out.
 			for _, f := range wireFaults {
-				if f.Kind == fake.CutBody || f.Kind == fake.ServerErrorAfter || f.Kind == fake.ProxyAfter || f.Kind == fake.ResetAfter {
+				if slices.Contains([]fake.FaultKind{fake.ServerErrorAfter, fake.ProxyAfter, fake.ResetAfter, fake.Throttle}, f.Kind) {
 					cases = append(cases, c.withFault(f, p.Point))
 				}
 			}

@@ -111,6 +111,10 @@ func (t troubles) ofLive(c Case, h *crashsim.History) (cases []Case) {
 
 // addDirect adds the stories of the adapter's own direct path.
 func (c *catalogue) addDirect() {
+	short := shapeNamed("short")
+	first := c.send(short, direct)
+	first.Do = crashsim.Deliver
+	c.add("direct-repeat", short, direct, []crashsim.Step{first, first}, Direct)
 	for _, s := range shapes {
 		for _, r := range routes {
 			t := troubles{c, s, r, 0}

@@ -76,6 +76,9 @@ func (c *catalogue) addTags() {
 			}
 		}
 	}
+	delivered := sent
+	delivered.Do = crashsim.Deliver
+	c.listen("tagged-direct", notice, room, []crashsim.Step{delivered, relayed}, Origin, Direct)
 	edit := c.say("edit", room.Route)
 	edit.Do, edit.Payloads[0].Notice = crashsim.EditParts, true
 	c.listen("tagged-edit", notice, room, []crashsim.Step{sent, edit, relayed}, Origin, Edit)

@@ -215,7 +215,7 @@ func Tables() (entries []Entry) {
 	for _, r := range routes {
 		entries = append(entries, Entry{"route", r.name, r.about})
 	}
-	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk}) {
+	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk, stuckDisk}) {
 		entries = append(entries, Entry{"fault", f.name, f.about})
 	}
 	return append(entries,

@@ -146,6 +146,7 @@ var deliveryOrder = &Rule{
 	Cause:   "Chunks or attachments are posted side by side, or a call returns before its post has landed.",
 	Fix:     "Post one piece at a time, and wait for each answer before the next.",
 	check: func(q *inquiry) {
+		q.checkInboundOrder()
 		sends := q.shown()
 		for i, s := range sends {
 			if s.early != nil {
@@ -168,6 +169,23 @@ var deliveryOrder = &Rule{
 			}
 		}
 	},
+}
+
+// checkInboundOrder only warns, since a client that looks each sender up may be overtaken.
+func (q *inquiry) checkInboundOrder() {
+	type place struct {
+		account      int
+		chat, thread string
+	}
+	latest := map[place]*hearing{}
+	for _, h := range filter(q.genuine(), func(h *hearing) bool { return len(h.prompts) > 0 && len(q.Plan.Faults) == 0 }) {
+		at := place{h.account, h.Chat, h.Thread}
+		if before := latest[at]; before != nil && before.prompts[0].Start.Seq > h.prompts[0].Start.Seq && h.cameInOrder() {
+			q.because("the messages of one chat are passed on out of order", h.prompts[0].Start.Seq, before.prompts[0].Start.Seq).warnIf(true).
+				report("%s was passed on before %s, which was written first.", h, before)
+		}
+		latest[at] = h
+	}
 }
 
 // ordered reports whether the engine was given one message before the other. Of those that

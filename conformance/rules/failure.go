@@ -47,7 +47,23 @@ var failureKind = &Rule{
 			q.because("an error of kind "+string(want)+" is reported as "+string(got), evidence...).warnIf(!contradicts).
 				report("send met %s, which is %s, and reported %s.", met, want, got)
 		})
+		for _, c := range q.Calls {
+			q.checkKindOfChange(c)
+		}
 	},
+}
+
+// checkKindOfChange looks only for a passing fault that an edit, a delete or a stream calls
+// permanent. Their refusals are too varied to be judged by kind.
+func (q *inquiry) checkKindOfChange(c *crashsim.Call) {
+	if c.Err == nil || len(c.Requests) == 0 || c.Op == crashsim.OpSend || c.Op == crashsim.OpDeliver || c.Op == crashsim.OpReconcile {
+		return
+	}
+	last, kind := c.Requests[len(c.Requests)-1], lifecycle.FailureOf(c.Err).Kind
+	if last.Fault != "" && passing(classOf(last)) && kind.Permanent() {
+		q.because(string(c.Op)+" reports an error that would pass as "+string(kind), last.Seq, c.End.Seq).
+			report("%s met %s, and reported %s.", c.Op, describeFailure(last), kind)
+	}
 }
 
 var failureNotSent = &Rule{
@@ -92,6 +108,12 @@ var failureRetryAfter = &Rule{
 			if limit, later := limited[0], limited[min(len(limited), q.sideBySide(c, limited[0])):]; len(later) > 0 && later[0].Early {
 				q.because("the adapter or its SDK retries before the wait is over", limit.Seq, later[0].Seq).
 					report("%s asked for %s, and got the next request after %s.", q.Profile.Title, limit.Wait, later[0].At.Sub(limit.At).Round(time.Millisecond))
+			}
+		}
+		for _, r := range q.Ledger.Requests {
+			// Most pollers have a pause of their own, and a poll that is refused does no harm.
+			if r.Effect == fake.Receive && r.Early {
+				q.because("the poller does not keep to a rate limit's wait", r.Seq).warnIf(true).report("%s was polled again before its wait was over.", q.Profile.Title)
 			}
 		}
 		if q.declared.Delivery.RetryAfter {

@@ -99,6 +99,11 @@ func (h *hearing) earlyAck() *fake.Handover {
 	return nil
 }
 
+// cameInOrder is false for a push to a webhook, which may overtake the one before it.
+func (h *hearing) cameInOrder() bool {
+	return !slices.ContainsFunc(h.handovers, func(step fake.Handover) bool { return step.Via == fake.ViaWebhook })
+}
+
 func (h *hearing) evidence() (seqs []int) {
 	for _, c := range h.calls {
 		seqs = append(seqs, c.Start.Seq)

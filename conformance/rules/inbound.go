@@ -16,7 +16,8 @@ var inboundNoLoss = &Rule{
 	Fix:     "Acknowledge, or move a position, only once inbound has answered for that event and all before it. After a restart, go on from there.",
 	check: func(q *inquiry) {
 		if q.Ending == crashsim.Deaf {
-			q.because("the adapter does not take events, or stops doing so", q.lastHandover()).report("The bot went deaf: %s.", q.Reason)
+			q.because("the adapter does not take events, or stops doing so", q.lastHandover()).
+				report("The bot went deaf: %s. If it only pauses for longer than --timeout, raise that.", q.Reason)
 		}
 		troubled := len(q.Kills)+len(q.Plan.Faults) > 0
 		if troubled && q.declared.Receive.AckPolicy.Kind == lifecycle.AckImmediate && !q.Profile.Inbound.Redelivers {
@@ -25,6 +26,8 @@ var inboundNoLoss = &Rule{
 		for _, h := range filter(q.genuine(), q.missed) {
 			cause, evidence := "the adapter does not pass this kind of message on", h.evidence()
 			switch ack := h.earlyAck(); {
+			case ack != nil && len(h.calls) == 0:
+				cause, evidence = "the message is acknowledged or thrown away, and never passed on", append(evidence, ack.Seq)
 			case ack != nil && len(q.Kills) > 0:
 				cause, evidence = "the message is acknowledged before the engine has it, and a crash then loses it", append(evidence, ack.Seq)
 			case len(h.prompts) > 0 && len(q.Kills) > 0:
@@ -95,7 +98,7 @@ var inboundAckOrder = &Rule{
 						report("%s would offer a message again after a crash, and immediate gives that up.", q.Profile.Title)
 				}
 			}
-			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() {
+			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() && q.driven("inbound.ackOrder") {
 				q.because("a message is acknowledged before its inbound call is answered", ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
 					report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
 			}
@@ -107,8 +110,8 @@ var inboundAckOrder = &Rule{
 				}
 			}
 		}
-		if offer := q.unacknowledged(); offer != nil && q.NeverAcknowledged {
-			q.because("an event is never acknowledged", offer.Seq).report("%s was left waiting for the acknowledgement of event %d.", q.Profile.Title, offer.Event)
+		if offer := q.unacknowledged(); offer != nil && (q.NeverAcknowledged || q.Ending == crashsim.Endless && len(q.Heard) > len(q.Ledger.Messages)*stormSize) {
+			q.because("an event is never acknowledged, or the offset stops short of it", offer.Seq).report("%s was left waiting for the acknowledgement of event %d.", q.Profile.Title, offer.Event)
 		}
 	},
 }

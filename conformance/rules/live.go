@@ -71,7 +71,11 @@ var liveOneFinal = &Rule{
 
 func (q *inquiry) checkInPlace(s *send, c *crashsim.Call) {
 	if len(s.posts) == 0 {
-		q.because("an edit of a preview that is gone is reported as done", c.End.Seq).report("The final was put in a message that no one can see.")
+		cause := "the final goes to another id than the preview's, such as one that an earlier edit returned"
+		if s.Live.Removed {
+			cause = "an edit of a preview that is gone is reported as done"
+		}
+		q.because(cause, c.End.Seq).report("The final was put where no one can see it.")
 		return
 	}
 	p := s.posts[0]
@@ -92,7 +96,7 @@ func (q *inquiry) checkInPlace(s *send, c *crashsim.Call) {
 	case (missing || leftover != "") && len(changesTo(p, c.Requests)) > 0 && (last.Seq > c.End.Seq || last.Fault == fake.Slow || overwritten):
 		q.because("an earlier edit lands after the final one", c.End.Seq, last.Seq).report("The chat was left with %s.", p)
 	case missing:
-		q.because("the final is reported in place, and the preview still shows", last.Seq, c.End.Seq).report("The chat was left with %s.", p)
+		q.because("the final's edit is skipped, or goes to an id that an earlier edit returned", last.Seq, c.End.Seq).report("The chat was left with %s.", p)
 	case leftover != "" || grown || s.extra > 0 && len(s.posts) == 1:
 		q.because("the final is added to the preview's text, not put in its place", last.Seq, c.End.Seq).report("The chat was left with %.120q.", p.Text)
 	}

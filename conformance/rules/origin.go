@@ -143,7 +143,9 @@ var originTagNotText = &Rule{
 			case h.tagged():
 				what = "a human's message with a tag"
 			}
-			if q.missed(h) && len(q.Kills)+len(q.Plan.Faults) == 0 {
+			// A bot's ordinary message that is not even passed on is inbound.no-loss's to report.
+			ordinary := !h.tagged() && len(h.calls) == 0 && len(q.notices()) == 0
+			if q.missed(h) && !ordinary && len(q.Kills)+len(q.Plan.Faults) == 0 {
 				q.because(what+" is dropped", h.evidence()...).report("%s was to be handled, with allowBots: %s, and was not.", h, q.Plan.AllowBots)
 			} else if !q.due(h) && len(h.dispatches) > 0 {
 				q.because(what+" gets past allowBots", append(h.evidence(), h.dispatches[0].Seq)...).report("%s was handled, with allowBots: %s.", h, q.Plan.AllowBots)
@@ -165,7 +167,7 @@ var originSelfEcho = &Rule{
 				if !d.Heard.Prompts() {
 					cause = "sender.isSelf is not set on the bot's own edit"
 				}
-				q.because(cause, p.request.Seq, d.Heard.Start.Seq, d.Seq).report("The bot's own %s came back to it as input.", p)
+				q.because(cause, p.request.Seq, d.Heard.Start.Seq, d.Seq).report("The bot posted %s, and that came back to it as input.", p)
 			}
 		}
 	},

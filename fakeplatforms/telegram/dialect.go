@@ -45,9 +45,9 @@ func (d Dialect) ChatID(kind fake.ChatKind, serial int64) string {
 	return strconv.FormatInt(firstSupergroupID-serial, 10)
 }
 
-// MessageID implements [fake.Dialect].
-func (Dialect) MessageID(_ *fake.Chat, serial int, _ time.Time) string {
-	return strconv.Itoa(firstMessageID + serial)
+// MessageID implements [fake.Dialect]. Each chat counts for itself, so two may share an id.
+func (Dialect) MessageID(chat *fake.Chat, _ int, _ time.Time) string {
+	return strconv.Itoa(firstMessageID + chat.Named())
 }
 
 // Route implements [fake.Dialect].

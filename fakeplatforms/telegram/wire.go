@@ -117,6 +117,10 @@ func onWire(chat *fake.Chat, m *fake.Message) *wireMessage {
 		return wire
 	}
 	wire.ReplyTo = aloneOnWire(chat, answered)
+	if chat.Kind == fake.Group {
+		// Outside forums this names a chain of replies, and no topic.
+		wire.ThreadID = wire.ReplyTo.ID
+	}
 	if m.Quote != "" {
 		wire.Quote = object{"text": m.Quote, "position": quotePosition(answered.Text, m.Quote), "is_manual": true}
 	}
