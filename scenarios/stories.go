@@ -66,9 +66,10 @@ func Stories(options Options) []Case {
 	if c.Adapter.MaxAccounts != 1 {
 		c.addAccounts()
 	}
+	// A report is in this order, and the founding failure leads all that receive.
+	c.addInbound()
 	c.addLive()
 	c.addDirect()
-	c.addInbound()
 	c.addBots()
 	c.addTags()
 	return c.stories
