@@ -1,0 +1,137 @@
+package crashsim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/conform/conform/lifecycle"
+)
+
+// attend deals with the adapter's calls as far as it can now. It reports whether any was more
+// than a repeat, and when a slow disk next lets one go on.
+func (x *execution) attend() (fresh bool, next <-chan time.Time) {
+	for _, l := range x.mailbox.collect() {
+		if l.event == nil {
+			x.submit(l)
+			continue
+		}
+		fresh = x.isNews(l) || fresh
+		x.hear(l)
+	}
+	var earliest time.Time
+	x.unanswered = slices.DeleteFunc(x.unanswered, func(l *letter) bool {
+		if x.life.Err() != nil {
+			return false
+		}
+		if l.safe == nil && time.Now().Before(l.notBefore) && !x.wasAcknowledged(l) {
+			earliest = cmp.Or(earliest, l.notBefore)
+			return false
+		}
+		if l.safe == nil {
+			x.accept(l)
+		}
+		select {
+		case <-l.safe:
+			x.permit(l)
+			return true
+		default:
+			return false
+		}
+	})
+	if !earliest.IsZero() {
+		next = time.After(time.Until(earliest))
+	}
+	return fresh, next
+}
+
+func (x *execution) submit(l *letter) {
+	x.mu.Lock()
+	delivering := x.current.open != nil && x.current.open.Op == OpDeliver
+	x.mu.Unlock()
+	if l.err = errors.New("submit is for use while deliver is open"); delivering {
+		l.message.Channel, l.message.AccountID = x.history.Profile.Name, x.stage.accounts[l.account].ID
+		x.note("adapter", "submits the message")
+		l.receipt, l.err = x.engine.Send(x.life, lifecycle.Request{Message: l.message})
+	}
+	if x.life.Err() == nil {
+		close(l.answered)
+	}
+}
+
+// isNews reports whether an event has not been passed on in this life, which is then progress.
+// An adapter that repeats itself for ever must not hold off a time-out.
+func (x *execution) isNews(l *letter) bool {
+	key := fmt.Sprint(l.account, l.event.Class, l.event.Message.Target.ID, l.event.Text())
+	if x.news[key] {
+		return false
+	}
+	x.news[key] = true
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.expecting != "" && x.current.open == nil {
+		x.progressAt = time.Now()
+	}
+	return true
+}
+
+func (x *execution) hear(l *letter) {
+	if len(x.history.Heard) == maxEvents {
+		x.interrupt(halt{Endless, fmt.Sprintf("the adapter passed on %d events", maxEvents)})
+	}
+	if x.life.Err() != nil {
+		return
+	}
+	m := &l.event.Message
+	m.Channel, m.AccountID, m.Direction = x.history.Profile.Name, x.stage.accounts[l.account].ID, lifecycle.Inbound
+	l.heard = &Heard{
+		Event: *l.event, Account: l.account, Said: x.saidFor(l.account, *l.event), Start: x.stage.world.Mark(),
+		Policy: cmp.Or(l.event.AckPolicy.Kind, x.history.Adapter.Capabilities.Receive.AckPolicy.Kind),
+	}
+	x.history.Heard, x.unanswered = append(x.history.Heard, l.heard), append(x.unanswered, l)
+	if point, marked := x.stageOf(OpInbound, l.heard); marked {
+		x.mu.Lock()
+		if fault, slow := x.takeFault(point); slow {
+			l.heard.Said.notBefore = time.Now().Add(fault.Wait)
+		}
+		x.mu.Unlock()
+		_ = x.leave(point)
+	}
+	if l.heard.ofStep(x.plan) {
+		l.notBefore = l.heard.Said.notBefore
+	}
+}
+
+func (x *execution) wasAcknowledged(l *letter) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return l.heard.Said.acknowledged
+}
+
+func (x *execution) accept(l *letter) {
+	ticket, err := x.engine.Accept(*l.event)
+	heard := l.heard
+	if heard.Outcome, heard.Drop, l.safe = ticket.Outcome, ticket.Drop, ticket.Safe; err != nil && x.life.Err() == nil {
+		heard.Err, l.err = err, err
+		refused := make(chan struct{})
+		close(refused)
+		l.safe = refused
+	}
+	if err == nil && heard.Said != nil && l.event.Prompts() {
+		heard.Said.accepted[l.account] = true
+	}
+}
+
+func (x *execution) permit(l *letter) {
+	point, marked := x.stageOf(OpPermit, l.heard)
+	if x.life.Err() != nil {
+		return
+	}
+	l.heard.Answered = x.stage.world.Mark()
+	close(l.answered)
+	if marked {
+		_ = x.leave(point)
+	}
+}
