@@ -45,6 +45,16 @@ func guildOnWire(bot *fake.Account) object {
 
 func getGuild(r *request) (any, *fake.Refusal) { return guildOnWire(r.Account), nil }
 
+func getGuildMember(r *request) (any, *fake.Refusal) {
+	id := r.path[1]
+	if id != r.Human() && !slices.Contains(r.Bots(), id) {
+		return nil, unknownUser
+	}
+	member := membership()
+	member["user"] = userOnWire(r.Account, id)
+	return member, nil
+}
+
 func getGuildChannels(r *request) (any, *fake.Refusal) {
 	channels, _ := guildChannels(r.Account)
 	return channels, nil

@@ -50,6 +50,7 @@ var routes = []route{
 	at("GET users/*", "get-user", fake.Other, getUser),
 	at("POST users/@me/channels", "create-dm", fake.Other, openDirect),
 	at("GET guilds/*", "get-guild", fake.Other, inGuild(getGuild)),
+	at("GET guilds/*/members/*", "get-guild-member", fake.Other, inGuild(getGuildMember)),
 	at("GET guilds/*/channels", "get-guild-channels", fake.Other, inGuild(getGuildChannels)),
 	at("GET (?:oauth2/)?applications/@me", "get-application", fake.Other, getApplication),
 	at("GET applications/*/commands", "get-commands", fake.Other, getCommands),
