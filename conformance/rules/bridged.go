@@ -23,5 +23,7 @@ func (q *inquiry) filterable(h *hearing) bool {
 
 // canStayText reports whether the bridge has a way to say that a send's text holds no markup.
 func (q *inquiry) canStayText(s *send) bool {
-	return q.driven("cards.plainText") || !slices.ContainsFunc(s.Payloads, func(p crashsim.Payload) bool { return p.Card != nil })
+	return !slices.ContainsFunc(s.Payloads, func(p crashsim.Payload) bool {
+		return p.Card != nil && !q.driven("cards.plainText") || p.Format != lifecycle.Markdown && !q.driven("text.plain")
+	})
 }
