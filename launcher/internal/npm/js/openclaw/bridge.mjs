@@ -17,7 +17,9 @@ import { scope } from "./scope.mjs";
  */
 export function bridge(loaded) {
   const host = createHost(loaded);
-  const { accounts, platform } = host;
+  const { platform } = host;
+  /** @type {Map<string, Account>} */
+  const accounts = new Map();
   const description = { name: loaded.name, version: loaded.version, ...describe(host) };
 
   /**
@@ -36,16 +38,17 @@ export function bridge(loaded) {
     initialize: () => description,
 
     async open({ accountId, connection, stateDir, config, receive }) {
+      const settings = [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge);
       /** @type {Account} */
       const account = {
         id: accountId,
         stateDir,
-        settings: [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge),
+        settings,
+        config: host.configWith({ [accountId]: settings }),
         environment: platform.environment?.(connection) ?? {},
         tables: new Map(),
       };
       accounts.set(accountId, account);
-      host.reconfigure();
       if (receive) await scope.run(account, listen, host, account);
     },
 

@@ -1,6 +1,6 @@
 // Stands in for the gateway: it holds the configuration, and gives the plugin its runtime.
 
-/** @import { Account, Host } from "./types.mjs" */
+/** @import { Host } from "./types.mjs" */
 
 import { dispatchToConform, routeTurns } from "./inbound.mjs";
 import { scope, scopeEnvironment } from "./scope.mjs";
@@ -10,21 +10,25 @@ import { openKeyedStore, openSyncKeyedStore } from "./stores/keyed.mjs";
 
 /**
  * @param {Pick<Host, "plugin" | "platform" | "sdk"> & { setRuntime: (runtime: object) => void }} loaded
- * @returns {Host & { accounts: Map<string, Account>, reconfigure: () => void }} call reconfigure after a change to accounts
+ * @returns {Host}
  */
 export function createHost({ plugin, platform, sdk, setRuntime }) {
-  /** @type {Map<string, Account>} */
-  const accounts = new Map();
-  /** @type {object | undefined} */
-  let current;
+  /** @param {Record<string, object>} accounts */
+  const configWith = (accounts) => ({
+    channels: { [platform.name]: { enabled: true, accounts } },
+    // By default all direct chats share a session, and so would all cases.
+    session: { dmScope: "per-account-channel-peer" },
+  });
+  let shared = configWith({});
+  sdk.setRuntimeConfigSnapshot(shared);
+  const config = () => scope.getStore()?.config ?? shared;
 
-  function config() {
-    if (!current) {
-      const settings = Object.fromEntries([...accounts].map(([id, account]) => [id, account.settings]));
-      current = { channels: { [platform.name]: { enabled: true, accounts: settings } } };
-      sdk.setRuntimeConfigSnapshot(current);
-    }
-    return current;
+  /** @type {Host["share"]} */
+  function share(accountId, settings) {
+    const accounts = { ...shared.channels[platform.name].accounts };
+    if (settings) accounts[accountId] = settings;
+    else delete accounts[accountId];
+    sdk.setRuntimeConfigSnapshot((shared = configWith(accounts)));
   }
 
   const state = {
@@ -39,7 +43,7 @@ export function createHost({ plugin, platform, sdk, setRuntime }) {
   );
   scopeEnvironment();
   setRuntime(runtime);
-  return { plugin, platform, sdk, runtime, config, accounts, reconfigure: () => (current = undefined) };
+  return { plugin, platform, sdk, runtime, config, configWith, share };
 }
 
 /**

@@ -12,7 +12,6 @@ import { inbound } from "../protocol/index.mjs";
 export function dispatchToConform(platform) {
   /** @param {{ ctx: InboundContext, replyOptions?: any }} turn */
   return async ({ ctx, replyOptions }) => {
-    if (process.env.DBG) console.error("CTX", JSON.stringify(ctx), Object.keys(replyOptions).join());
     await inbound(eventOf(platform, ctx));
     // Until its turn is adopted, the plugin keeps the event in its queue.
     await replyOptions?.turnAdoptionLifecycle?.onAdopted();
@@ -44,7 +43,7 @@ export function routeTurns(runtime) {
  * @returns {import("../protocol/index.mjs").Inbound}
  */
 function eventOf(platform, ctx) {
-  const { chatId, threadId } = platform.hear(ctx);
+  const { chatId = "", threadId } = platform.hear?.(ctx) ?? {};
   return {
     accountId: ctx.AccountId,
     mentioned: ctx.WasMentioned,

@@ -2,6 +2,9 @@
 
 /** @import { Account, Host } from "./types.mjs" */
 
+/** @type {any} */
+let registry;
+
 /**
  * Returns once the plugin says that it is connected.
  *
@@ -9,9 +12,14 @@
  * @param {Account} account
  * @returns {Promise<void>}
  */
-export function listen({ plugin, runtime, config }, account) {
-  const cfg = config();
-  const accountId = account.id;
+export function listen({ plugin, runtime, sdk, share }, account) {
+  if (!registry) {
+    // A receiver wants the gateway's list of plugins to exist.
+    registry = sdk.loadOpenClawPlugins({ config: {}, onlyPluginIds: [] });
+    registry.channels.push({ pluginId: plugin.id, plugin, source: "conform" });
+  }
+  const { id: accountId, config: cfg } = account;
+  share(accountId, account.settings);
   const stop = new AbortController();
   const log = (/** @type {unknown[]} */ ...words) => console.error(`${accountId}:`, ...words);
   /** @type {Record<string, unknown>} */
@@ -40,9 +48,10 @@ export function listen({ plugin, runtime, config }, account) {
         failed(error);
       },
     );
-    account.stopListening = () => {
+    account.stopListening = async () => {
       stop.abort();
-      return ended;
+      await ended;
+      share(accountId);
     };
   });
 }

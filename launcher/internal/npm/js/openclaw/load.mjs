@@ -1,7 +1,7 @@
-// Finds a channel plugin and the parts of OpenClaw that host it. OpenClaw's own
-// loader is not used: it gives stores only to a plugin with an install record.
+// Finds a channel plugin and the parts of OpenClaw that host it. OpenClaw's loader
+// is not given the plugin: it would refuse stores to one that has no install record.
 
-import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -15,7 +15,9 @@ import { telegram } from "./platforms/telegram.mjs";
 
 const platforms = [discord, matrix, slack, telegram];
 const knownVersion = "2026.9.6";
-const runtimeFile = "dist/plugins/runtime/index.js";
+
+/** These bring in all of OpenClaw, so each is loaded when it is first called. */
+const gatewayExports = { createPluginRuntime: "dist/plugins/runtime/index.js", loadOpenClawPlugins: "dist/plugins/loader.js" };
 
 const sdkExports = {
   "interactive-runtime": ["renderPresentationForDelivery"],
@@ -33,14 +35,16 @@ export async function load(root, dir) {
   const { name, version, openclaw: fields } = packageIn(dir);
   const platform = platformOf(fields?.channel?.id);
 
-  // OpenClaw reads this as it loads, and would otherwise use the state of a real gateway.
-  process.env.OPENCLAW_STATE_DIR = mkdtempSync(join(tmpdir(), "openclaw-"));
+  useScratchState();
 
   const mismatch = (/** @type {string} */ lack) =>
     new Error(`openclaw ${packageIn(core).version} has no ${lack}, which the bridge needs. Run: npm install openclaw@${knownVersion}`);
-  if (!existsSync(join(core, runtimeFile))) throw mismatch(runtimeFile);
   /** @type {Record<string, any>} */
-  const sdk = { createPluginRuntime: (/** @type {object} */ options) => require(join(core, runtimeFile)).createPluginRuntime(options) };
+  const sdk = {};
+  for (const [name, file] of Object.entries(gatewayExports)) {
+    if (!existsSync(join(core, file))) throw mismatch(file);
+    sdk[name] = (/** @type {object} */ options) => require(join(core, file))[name](options);
+  }
   for (const [subpath, names] of Object.entries(sdkExports)) {
     const file = join(core, "dist", "plugin-sdk", `${subpath}.js`);
     const exported = existsSync(file) ? await import(pathToFileURL(file).href) : {};
@@ -49,6 +53,13 @@ export async function load(root, dir) {
     }
   }
   return { name, version, platform, sdk, ...(await loadEntry(dir, fields)) };
+}
+
+/** OpenClaw reads this as it loads, and would otherwise use the state and the log file of a real gateway. */
+function useScratchState() {
+  const dir = mkdtempSync(join(tmpdir(), "openclaw-"));
+  writeFileSync(join(dir, "openclaw.json"), JSON.stringify({ logging: { level: "silent" } }));
+  process.env.OPENCLAW_STATE_DIR = dir;
 }
 
 /** @param {string} dir */

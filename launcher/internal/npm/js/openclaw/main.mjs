@@ -13,6 +13,8 @@ const [root, packageDir, flag] = process.argv.slice(2);
 claimStdout();
 confineToLoopback();
 speedUpLoading(process.env.CONFORM_CACHE_DIR);
+// A gateway outlives those that come of an abort or a broken connection.
+process.on("unhandledRejection", (error) => console.error("unhandled rejection:", messageOf(error)));
 
 try {
   const methods = bridge(await load(root, packageDir));

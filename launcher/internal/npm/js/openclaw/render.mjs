@@ -40,7 +40,7 @@ export function textLimitOf({ plugin: { id, outbound = {} }, sdk }, { cfg, accou
  *
  * @param {string} text
  */
-export function markdownOf(text) {
+function markdownOf(text) {
   return text.replace(/https?:\/\/[^\s<>()]+|[\\`*_~[\]<>|]|&(?=#?\w+;)|^[#+=-]|(?<=^\d+)[.)](?= )/gm, (found) =>
     found.length > 1 ? found : `\\${found}`,
   );
@@ -63,7 +63,7 @@ function replyPayloadOf({ text = "", format, attachments = [], card }) {
 /** @param {Card} card */
 function presentationOf({ title, text, buttons = [] }) {
   const blocks = [];
-  if (text) blocks.push({ type: "text", text: markdownOf(text) });
+  if (text) blocks.push({ type: "text", text });
   if (buttons.length > 0) blocks.push({ type: "buttons", buttons });
   return { title, blocks };
 }

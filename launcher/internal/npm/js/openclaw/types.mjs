@@ -13,8 +13,7 @@
  * @property {boolean} [voice] whether audioAsVoice makes a voice message
  * @property {number} [keyWindowMs] how long a repeated queue id is posted only once, if it is
  * @property {(error: any) => FailureData | undefined} readError reads the fields of one error, without its causes
- * @property {(context: InboundContext) => Heard} hear
- * @property {import("../protocol/index.mjs").AckPolicy} ackPolicy
+ * @property {(context: InboundContext) => Heard} [hear] left out where inbound is not driven
  * @property {Record<string, string>} [notDriven]
  */
 
@@ -23,6 +22,7 @@
  * @property {string} id
  * @property {string} stateDir
  * @property {object} settings
+ * @property {object} config holds this account alone, since a plugin may stagger the starts of several
  * @property {Record<string, string>} environment
  * @property {Map<string, import("./stores/table.mjs").Table>} tables
  * @property {() => Promise<void>} [stopListening]
@@ -34,7 +34,10 @@
  * @property {Platform} platform
  * @property {Record<string, any>} sdk what load.mjs takes from the plugin SDK
  * @property {any} runtime a PluginRuntime
- * @property {() => object} config OpenClaw's configuration, with every open account
+ * @property {() => object} config OpenClaw's configuration, as the account in scope sees it
+ * @property {(accounts: Record<string, object>) => object} configWith
+ * @property {(accountId: string, settings?: object) => void} share puts an account into the configuration that
+ *   a receiver reads from the process, or takes it out
  */
 
 /**

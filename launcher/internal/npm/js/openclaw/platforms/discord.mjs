@@ -5,12 +5,13 @@ export const discord = {
   name: "discord",
   endpoint: ({ token }) => ({ token, voice: { enabled: false } }),
   environment: ({ baseUrl }) => ({ DISCORD_API_URL: `${baseUrl}/api/v10` }),
-  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open", guilds: { "*": { requireMention: false } }, allowBots: true },
+  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" },
   // A thread is a channel of its own.
   to: ({ id, threadId }) => `channel:${threadId || id}`,
   threadKind: "nativeThread",
   readError: ({ status, retryAfter }) => readStatus(status, retryAfter * 1000),
-  hear: (ctx) => ({ chatId: ctx.ThreadParentId ?? ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
-  ackPolicy: { kind: "immediate", reason: "platform-contract" },
-  notDriven: { "attachments.voice": "the plugin converts a voice message with ffmpeg, which conform does not bring" },
+  notDriven: {
+    "attachments.voice": "the plugin converts a voice message with ffmpeg, which conform does not bring",
+    receive: "the plugin starts an agent's turn directly, and not through the dispatcher that its host gives it",
+  },
 };

@@ -18,5 +18,4 @@ export const matrix = {
   keyWindowMs: 23 * 60 * 60 * 1000,
   readError: ({ httpStatus, statusCode, data }) => readStatus(httpStatus ?? statusCode, data?.retry_after_ms),
   hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
-  ackPolicy: "after-record",
 };

@@ -27,5 +27,4 @@ export const slack = {
   },
 
   hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
-  ackPolicy: "after-record",
 };
