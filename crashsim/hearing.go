@@ -98,7 +98,7 @@ func (x *execution) hearOut() error {
 		if err := x.probe(); err != nil {
 			return err
 		}
-		if err := x.await(x.allAccepted, max(afterProbe, x.process.loadingTime())); err != nil {
+		if err := x.await(x.allAccepted, afterProbe); err != nil {
 			return err
 		}
 		for _, said := range x.history.Said {

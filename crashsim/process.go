@@ -73,7 +73,7 @@ func startProcess(ctx context.Context, subject Subject, patience time.Duration) 
 }
 
 // loadingTime is how long it may be silent only because it is slow to load: its first
-// calls and events load more of it.
+// calls load more of it.
 func (p *process) loadingTime() time.Duration { return 4 * p.startedIn }
 
 // kill ends the process, and says how it had ended if it did so by itself.

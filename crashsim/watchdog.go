@@ -12,7 +12,10 @@ const crowdedAfter = time.Second
 // watch looks for cases that have stopped moving. While any case in the process
 // moves, one that has met no fault may only be waiting its turn.
 func (w *worker) watch() {
-	patience := w.runner.patience()
+	if w.process == nil {
+		return
+	}
+	patience := max(w.runner.patience(), w.process.loadingTime())
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {
 		at, troubled := x.activity()

@@ -72,11 +72,10 @@ var _ = Describe("OpenClaw 2026.9.6", Label("openclaw"), func() {
 
 	DescribeTable("passes, as a working copy", func(ctx context.Context, platform, caseID string) {
 		_, dir, _ := installOpenClaw(ctx, platform)
-		Expect(replayOpenClaw(ctx, dir, "", "env: {CONFORM_OPENCLAW_INBOUND: 1}", caseID)).To(
+		Expect(replayOpenClaw(ctx, dir, "", `{}`, caseID)).To(
 			And(HaveField("Violations", BeEmpty()), HaveField("Status", reports.Passed)))
 	},
 		Entry(nil, "telegram", "send/long-text/thread/clean"),
-		Entry(nil, "telegram", "inbound/founding-failure"),
 		Entry(nil, "slack", "send/short/direct/crash-after-post.u0.a1"),
 		Entry(nil, "matrix", "look-up/short/direct/crash-after-post.u0.a1"),
 		Entry(nil, "discord", "edit/short/thread/clean"),

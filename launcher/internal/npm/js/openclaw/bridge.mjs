@@ -6,7 +6,6 @@
 import { edit, remove } from "./actions.mjs";
 import { describe } from "./describe.mjs";
 import { createHost } from "./host.mjs";
-import { listen } from "./listen.mjs";
 import { deliver, reconcile, runHook, send } from "./outbound.mjs";
 import { render } from "./render.mjs";
 import { scope } from "./scope.mjs";
@@ -37,25 +36,17 @@ export function bridge(loaded) {
   return {
     initialize: () => description,
 
-    async open({ accountId, connection, stateDir, config, receive }) {
+    open({ accountId, connection, stateDir, config }) {
       const settings = [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge);
-      /** @type {Account} */
-      const account = {
-        id: accountId,
+      accounts.set(accountId, {
         stateDir,
-        settings,
-        config: host.configWith({ [accountId]: settings }),
+        config: { channels: { [platform.name]: { enabled: true, accounts: { [accountId]: settings } } } },
         environment: platform.environment?.(connection) ?? {},
         tables: new Map(),
-      };
-      accounts.set(accountId, account);
-      if (receive) await scope.run(account, listen, host, account);
+      });
     },
 
-    async close({ accountId }) {
-      await accounts.get(accountId)?.stopListening?.();
-      accounts.delete(accountId);
-    },
+    close: ({ accountId }) => void accounts.delete(accountId),
 
     render: scoped(async (host, { accountId, message }) => ({ units: await render(host, accountId, message) })),
     send: scoped(send),

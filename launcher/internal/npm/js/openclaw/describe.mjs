@@ -8,15 +8,7 @@ import { textLimitOf } from "./render.mjs";
 const notDriven = {
   "text.plain": "OpenClaw takes all text as Markdown, with HTML tags and the platform's mentions in it",
   "attachments.remoteUrl": "OpenClaw downloads the file itself, and refuses the loopback address that conform serves it on",
-};
-
-const inboundOff = {
-  receive: "a receiver loads the whole gateway, which is slow enough to be taken for a loss; to try it, set CONFORM_OPENCLAW_INBOUND: 1 in the manifest's env",
-};
-
-const inboundNotDriven = {
-  "inbound.ackOrder": "the plugin records an event in its host's store and acknowledges it before it is dispatched; a loss still shows",
-  "inbound.sender.isBot": "the plugin applies its own rules to bots, and passes on only what they allow",
+  receive: "a plugin acknowledges an event once OpenClaw's gateway has recorded it, and the bridge does not run that record's recovery",
 };
 
 const ownPreviews = "the plugin streams only inside an agent's turn, and has no call for it";
@@ -31,8 +23,6 @@ export function describe(host) {
   const declared = message.durableFinal?.capabilities ?? outbound.deliveryCapabilities?.durableFinal ?? {};
   const live = message.live?.capabilities ?? {};
   const actions = actionsOf(host);
-  const receives = platform.hear && plugin.gateway?.startAccount;
-  const asked = process.env.CONFORM_OPENCLAW_INBOUND === "1";
   return {
     platform: platform.name,
     maxAccounts: 0,
@@ -51,11 +41,9 @@ export function describe(host) {
         direct: Boolean(outbound.sendText),
         retryAfter: true,
       },
-      receive: receives ? { ackPolicy: "after-record" } : undefined,
     },
     notDriven: {
       ...notDriven,
-      ...(receives && (asked ? inboundNotDriven : inboundOff)),
       ...(live.nativeStreaming && { "live.nativeStream": ownPreviews }),
       ...(live.progressUpdates && { "live.progress": ownPreviews }),
       ...platform.notDriven,

@@ -2,48 +2,24 @@
 
 /** @import { Host } from "./types.mjs" */
 
-import { dispatchToConform, routeTurns } from "./inbound.mjs";
 import { scope, scopeEnvironment } from "./scope.mjs";
 import { openBlobStore } from "./stores/blobs.mjs";
-import { openChannelIngressQueue } from "./stores/ingress.mjs";
 import { openKeyedStore, openSyncKeyedStore } from "./stores/keyed.mjs";
 
 /**
- * @param {Pick<Host, "plugin" | "platform" | "sdk"> & { setRuntime: (runtime: object) => void }} loaded
+ * @param {Omit<Host, "config"> & { setRuntime: (runtime: object) => void }} loaded
  * @returns {Host}
  */
 export function createHost({ plugin, platform, sdk, setRuntime }) {
-  /** @param {Record<string, object>} accounts */
-  const configWith = (accounts) => ({
-    channels: { [platform.name]: { enabled: true, accounts } },
-    // By default all direct chats share a session, and so would all cases.
-    session: { dmScope: "per-account-channel-peer" },
-  });
-  let shared = configWith({});
-  sdk.setRuntimeConfigSnapshot(shared);
-  const config = () => scope.getStore()?.config ?? shared;
+  const unconfigured = { channels: { [platform.name]: { enabled: true } } };
+  sdk.setRuntimeConfigSnapshot(unconfigured);
+  const config = () => scope.getStore()?.config ?? unconfigured;
+  const resolveStateDir = () => scope.getStore()?.stateDir ?? process.env.OPENCLAW_STATE_DIR;
 
-  /** @type {Host["share"]} */
-  function share(accountId, settings) {
-    const accounts = { ...shared.channels[platform.name].accounts };
-    if (settings) accounts[accountId] = settings;
-    else delete accounts[accountId];
-    sdk.setRuntimeConfigSnapshot((shared = configWith(accounts)));
-  }
-
-  const state = {
-    resolveStateDir: () => scope.getStore()?.stateDir ?? process.env.OPENCLAW_STATE_DIR,
-    openKeyedStore,
-    openSyncKeyedStore,
-    openBlobStore,
-    openChannelIngressQueue: () => openChannelIngressQueue(platform.name),
-  };
-  const runtime = lazily({ state, config: { current: config } }, () =>
-    routeTurns(sdk.createPluginRuntime({ dispatchReplyFromConfig: dispatchToConform(platform) })),
-  );
+  const state = { resolveStateDir, openKeyedStore, openSyncKeyedStore, openBlobStore };
   scopeEnvironment();
-  setRuntime(runtime);
-  return { plugin, platform, sdk, runtime, config, configWith, share };
+  setRuntime(lazily({ state, config: { current: config } }, sdk.createPluginRuntime));
+  return { plugin, platform, sdk, config };
 }
 
 /**

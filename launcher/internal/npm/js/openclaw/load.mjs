@@ -1,5 +1,5 @@
 // Finds a channel plugin and the parts of OpenClaw that host it. OpenClaw's loader
-// is not given the plugin: it would refuse stores to one that has no install record.
+// is not used: it would refuse stores to one that has no install record.
 
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -15,9 +15,7 @@ import { telegram } from "./platforms/telegram.mjs";
 
 const platforms = [discord, matrix, slack, telegram];
 const knownVersion = "2026.9.6";
-
-/** These bring in all of OpenClaw, so each is loaded when it is first called. */
-const gatewayExports = { createPluginRuntime: "dist/plugins/runtime/index.js", loadOpenClawPlugins: "dist/plugins/loader.js" };
+const runtimeFile = "dist/plugins/runtime/index.js";
 
 const sdkExports = {
   "interactive-runtime": ["renderPresentationForDelivery"],
@@ -39,12 +37,9 @@ export async function load(root, dir) {
 
   const mismatch = (/** @type {string} */ lack) =>
     new Error(`openclaw ${packageIn(core).version} has no ${lack}, which the bridge needs. Run: npm install openclaw@${knownVersion}`);
+  if (!existsSync(join(core, runtimeFile))) throw mismatch(runtimeFile);
   /** @type {Record<string, any>} */
-  const sdk = {};
-  for (const [name, file] of Object.entries(gatewayExports)) {
-    if (!existsSync(join(core, file))) throw mismatch(file);
-    sdk[name] = (/** @type {object} */ options) => require(join(core, file))[name](options);
-  }
+  const sdk = { createPluginRuntime: () => require(join(core, runtimeFile)).createPluginRuntime() };
   for (const [subpath, names] of Object.entries(sdkExports)) {
     const file = join(core, "dist", "plugin-sdk", `${subpath}.js`);
     const exported = existsSync(file) ? await import(pathToFileURL(file).href) : {};

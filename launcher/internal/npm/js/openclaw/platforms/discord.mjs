@@ -10,8 +10,5 @@ export const discord = {
   to: ({ id, threadId }) => `channel:${threadId || id}`,
   threadKind: "nativeThread",
   readError: ({ status, retryAfter }) => readStatus(status, retryAfter * 1000),
-  notDriven: {
-    "attachments.voice": "the plugin converts a voice message with ffmpeg, which conform does not bring",
-    receive: "the plugin starts an agent's turn directly, and not through the dispatcher that its host gives it",
-  },
+  notDriven: { "attachments.voice": "the plugin converts a voice message with ffmpeg, which conform does not bring" },
 };

@@ -10,12 +10,11 @@ export const matrix = {
     deviceId,
     network: { dangerouslyAllowPrivateNetwork: true },
   }),
-  settings: { dm: { policy: "open", allowFrom: ["*"] }, groupPolicy: "open", groups: { "*": { requireMention: false } }, allowBots: true },
+  settings: { dm: { policy: "open", allowFrom: ["*"] }, groupPolicy: "open" },
   to: ({ id }) => `room:${id}`,
   threadKind: "nativeThread",
   voice: true,
   // The transaction id comes from the queue id. The plugin and a homeserver keep it for a day.
   keyWindowMs: 23 * 60 * 60 * 1000,
   readError: ({ httpStatus, statusCode, data }) => readStatus(httpStatus ?? statusCode, data?.retry_after_ms),
-  hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
 };

@@ -4,11 +4,9 @@ import { readStatus } from "../failure.mjs";
 export const telegram = {
   name: "telegram",
   endpoint: ({ baseUrl, token }) => ({ apiRoot: baseUrl, botToken: token }),
-  settings: { commands: { native: false }, dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open", groups: { "*": { requireMention: false } } },
+  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" },
   to: ({ id }) => id,
   threadKind: "topic",
   voice: true,
   readError: ({ error_code: status, parameters }) => readStatus(status, parameters?.retry_after * 1000),
-  // OpenClaw counts a forum's main chat as topic 1.
-  hear: ({ ChatId, MessageThreadId: topic }) => ({ chatId: ChatId, threadId: topic > 1 ? String(topic) : undefined }),
 };

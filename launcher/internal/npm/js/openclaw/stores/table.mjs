@@ -72,7 +72,8 @@ const ofNoAccount = new Map();
  *
  * @param {string} name
  */
-export function tableNamed(name, account = scope.getStore()) {
+export function tableNamed(name) {
+  const account = scope.getStore();
   const tables = account?.tables ?? ofNoAccount;
   let table = tables.get(name);
   if (!table) {
