@@ -114,6 +114,7 @@ var _ = Describe("OpenClaw 2026.9.6", Label("openclaw"), func() {
 		Expect(string(output)).To(MatchRegexp("(?m)^" + printed))
 		Expect(world.Ledger().Messages).To(HaveExactElements(shown...))
 	},
+		func(platform, finding, _ string, _ []any, _ ...fake.Fault) string { return platform + ": " + finding },
 		Entry(nil, "telegram", "send", "ok: 1 parts", []any{pong, pong}, fake.Fault{Kind: fake.CloseAfter}),
 		Entry(nil, "telegram", "reply-to-deleted", "ok: the receipt", answerToNothing),
 		Entry(nil, "discord", "reply-to-deleted", "ok: the receipt", answerToNothing),
