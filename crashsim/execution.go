@@ -54,6 +54,7 @@ type lifetime struct {
 	process  *process
 	engine   *lifecycle.Engine
 	adapters []lifecycle.Adapter
+	nextCall chan func()
 	lives    map[int]*lifecycle.Live
 	mailbox  *mailbox
 	// unanswered holds the inbound calls that wait, and handling says that the handler runs.
@@ -73,6 +74,8 @@ func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
 		tracker: newTracker(j.plan),
 	}
+	// A step passes about this many points.
+	x.history.Passed = make([]Passage, 0, 16*len(j.plan.Steps))
 	for _, bot := range stage.bots {
 		x.history.Secrets = append(x.history.Secrets, bot.Secret)
 		x.history.Bots = append(x.history.Bots, bot.UserID)
@@ -84,7 +87,7 @@ func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 
 // enter begins a life. The worker may interrupt it from then on.
 func (x *execution) enter(ctx context.Context, p *process) {
-	x.lifetime = lifetime{process: p, lives: map[int]*lifecycle.Live{}, news: map[string]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
+	x.lifetime = lifetime{process: p, nextCall: make(chan func()), lives: map[int]*lifecycle.Live{}, news: map[string]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
 	p.host(x)
 	x.mu.Lock()
 	defer x.mu.Unlock()

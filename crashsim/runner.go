@@ -44,6 +44,7 @@ type Runner struct {
 	adapter lifecycle.Description
 	dialect fake.Dialect
 	shelf   shelf
+	dirs    stateDirs
 
 	ctx                     context.Context
 	stop                    context.CancelCauseFunc
@@ -78,7 +79,7 @@ func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, er
 		subject: subject, options: options,
 		starting: make(chan struct{}, cores), delivering: make(chan struct{}, workersPerCore*cores), idle: make(chan struct{}, 1),
 	}
-	r.shelf.root = options.Dir
+	r.shelf.root, r.dirs.root = options.Dir, options.Dir
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	if err := r.meet(); err != nil {
 		r.Close()

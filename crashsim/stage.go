@@ -1,8 +1,6 @@
 package crashsim
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -26,11 +24,15 @@ var stages atomic.Int64
 // stage is the setting of one case: its world and its accounts. All
 // of it survives a crash.
 type stage struct {
-	name     string
-	shelf    *shelf
-	world    *fake.World
-	bots     []*fake.Account
-	accounts []lifecycle.Account
+	name string
+	dirs *stateDirs
+	// reusesDirs is for random plans, which come in great numbers. A failure is confirmed alone,
+	// in a new folder.
+	reusesDirs bool
+	shelf      *shelf
+	world      *fake.World
+	bots       []*fake.Account
+	accounts   []lifecycle.Account
 	// stranger is a bot that the adapter does not run. It is nil unless the plan has it speak.
 	stranger *fake.Account
 	chats    map[fake.ChatKind]string
@@ -40,7 +42,7 @@ type stage struct {
 func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 	s := &stage{
 		name:  "c" + strconv.FormatInt(stages.Add(1), 10),
-		shelf: &r.shelf,
+		shelf: &r.shelf, dirs: &r.dirs, reusesDirs: plan.Tentative && !plan.Alone,
 		world: server.NewWorld(),
 		chats: map[fake.ChatKind]string{},
 	}
@@ -57,8 +59,8 @@ func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 	}
 	for i, bot := range s.bots {
 		id := s.name + "a" + strconv.Itoa(i+1)
-		stateDir := filepath.Join(r.options.Dir, id)
-		if err := os.Mkdir(stateDir, 0o700); err != nil {
+		stateDir, err := s.dirs.take(id, s.reusesDirs)
+		if err != nil {
 			return s, err
 		}
 		s.accounts = append(s.accounts, lifecycle.Account{ID: id, Connection: bot.Settings(), StateDir: stateDir, Receive: plan.Listens, Config: r.options.Config})
@@ -85,8 +87,7 @@ func (s *stage) setForListening(plan *Plan) {
 func (s *stage) close() {
 	s.world.Close()
 	for _, account := range s.accounts {
-		// The runner's folder is removed whole in the end.
-		_ = os.RemoveAll(account.StateDir)
+		s.dirs.giveBack(account.StateDir, s.reusesDirs)
 	}
 }
 

@@ -35,7 +35,6 @@ type tracker struct {
 	fired     Plan
 	tentative bool
 
-	seen     map[Point]int
 	calls    map[Place]int
 	requests int
 	// current is about the open call, if any, and last about the one that last returned.
@@ -62,7 +61,7 @@ type callState struct {
 }
 
 func newTracker(plan *Plan) tracker {
-	return tracker{faults: slices.Clone(plan.Faults), crashes: slices.Clone(plan.Crashes), tentative: plan.Tentative, seen: map[Point]int{}, calls: map[Place]int{}}
+	return tracker{faults: slices.Clone(plan.Faults), crashes: slices.Clone(plan.Crashes), tentative: plan.Tentative, calls: map[Place]int{}}
 }
 
 // arrive completes the point of a write or a call that is about to happen. It
@@ -74,9 +73,7 @@ func (x *execution) arrive(point Point) (Point, error) {
 		return point, context.Cause(x.life)
 	}
 	point.Life = len(x.history.Kills)
-	repeats := x.seen[point]
-	x.seen[point]++
-	point.Repeats = repeats
+	point.Repeats = x.timesPassed(point)
 	if point.Op != OpOpen && point.Op != OpClose {
 		x.history.Passed = append(x.history.Passed, Passage{Point: point})
 	}
@@ -84,14 +81,24 @@ func (x *execution) arrive(point Point) (Point, error) {
 	return point, context.Cause(x.life)
 }
 
+// timesPassed counts the earlier points of this life that differ from this one only in Repeats.
+func (x *execution) timesPassed(point Point) int {
+	passed := x.history.Passed
+	for i := len(passed) - 1; i >= 0 && passed[i].Life == point.Life; i-- {
+		if p := &passed[i].Point; p.Op == point.Op && p.Place == point.Place && p.Attempt == point.Attempt && p.Request == "" {
+			return p.Repeats + 1
+		}
+	}
+	return 0
+}
+
 // firstAt is arrive for a stage of an inbound message. It reports whether that is a point,
 // and the life goes on.
 func (x *execution) firstAt(op Op, step int) (Point, bool) {
 	point := Point{Life: len(x.history.Kills), Op: op, Place: Place{Step: step}}
-	if x.life.Err() != nil || x.seen[point] > 0 {
+	if x.life.Err() != nil || x.timesPassed(point) > 0 {
 		return point, false
 	}
-	x.seen[point]++
 	x.history.Passed = append(x.history.Passed, Passage{Point: point})
 	return point, !x.crashAt(point, false)
 }

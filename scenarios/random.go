@@ -109,7 +109,7 @@ var anyBits = rapid.Uint64Min(1 << 8)
 func (d *dice) plan(t *rapid.T) *crashsim.Plan {
 	plan := &crashsim.Plan{Tentative: true}
 	accounts := min(mostAccounts, cmp.Or(d.Adapter.MaxAccounts, mostAccounts))
-	var points []crashsim.Point
+	points := make([]crashsim.Point, 0, 32)
 	for i := range 1 + even(t, mostSteps, "steps") {
 		step := crashsim.Step{
 			Do: crashsim.Send, Account: even(t, accounts, "account"), Route: d.routes.Draw(t, "route").Route,
@@ -121,7 +121,7 @@ func (d *dice) plan(t *rapid.T) *crashsim.Plan {
 		if d.offers(Receive) && step.Route.Reply != crashsim.ReplyToDeleted && even(t, 8, "answers") == 0 {
 			step.Do, step.Says, plan.Listens, plan.AllowBots = crashsim.Hear, d.questions[i], true, lifecycle.BotsOn
 		}
-		plan.Steps, points = append(plan.Steps, step), append(points, likelyPoints(i, step)...)
+		plan.Steps, points = append(plan.Steps, step), addLikelyPoints(points, i, step)
 	}
 	for range even(t, mostFaults+1, "faults") {
 		at, f := points[even(t, len(points), "point")], d.troubles[even(t, len(d.troubles), "fault")]
@@ -137,8 +137,8 @@ func (d *dice) plan(t *rapid.T) *crashsim.Plan {
 	return plan
 }
 
-// likelyPoints guesses at the points that a step will pass, with the requests twice over.
-func likelyPoints(i int, step crashsim.Step) (points []crashsim.Point) {
+// addLikelyPoints guesses at the points that a step will pass, with the requests twice over.
+func addLikelyPoints(points []crashsim.Point, i int, step crashsim.Step) []crashsim.Point {
 	add := func(place crashsim.Place, attempt int, op crashsim.Op, request fake.Effect) {
 		place.Step = i
 		point := crashsim.Point{Place: place, Attempt: attempt, Op: op, Request: request}

@@ -1,6 +1,7 @@
 package qaadapter
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -91,12 +92,11 @@ func (a *adapter) post(ctx context.Context, request lifecycle.SendRequest, posit
 }
 
 func (a *adapter) upload(ctx context.Context, file *lifecycle.Attachment) (answer, *lifecycle.Failure) {
-	source, err := os.Open(file.Path)
+	data, err := os.ReadFile(file.Path)
 	if err != nil {
 		return answer{}, invalid(err)
 	}
-	defer source.Close()
-	return a.request(ctx, "upload?name="+url.QueryEscape(file.Name), file.MimeType, source)
+	return a.request(ctx, "upload?name="+url.QueryEscape(file.Name), file.MimeType, bytes.NewReader(data))
 }
 
 func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequest) (finding lifecycle.Finding, err error) {

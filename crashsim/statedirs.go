@@ -1,0 +1,53 @@
+package crashsim
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// stateDirs makes the accounts' folders. Making and removing one costs a third of a small
+// case, so one that an adapter has left empty can be handed out again.
+type stateDirs struct {
+	root string
+
+	mu    sync.Mutex
+	spare []string
+}
+
+// take gives an empty folder, which is new unless reuse is set.
+func (d *stateDirs) take(name string, reuse bool) (string, error) {
+	d.mu.Lock()
+	if last := len(d.spare) - 1; reuse && last >= 0 {
+		defer d.mu.Unlock()
+		path := d.spare[last]
+		d.spare = d.spare[:last]
+		return path, nil
+	}
+	d.mu.Unlock()
+	path := filepath.Join(d.root, name)
+	return path, os.Mkdir(path, 0o700)
+}
+
+func (d *stateDirs) giveBack(path string, reuse bool) {
+	if !reuse || !isEmptyDir(path) {
+		// The runner's folder is removed whole in the end.
+		_ = os.RemoveAll(path)
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.spare = append(d.spare, path)
+}
+
+func isEmptyDir(path string) bool {
+	dir, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	_, err = dir.Readdirnames(1)
+	return errors.Is(err, io.EOF)
+}
