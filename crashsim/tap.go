@@ -28,8 +28,8 @@ func (t tappedAdapter) run(c *Call, do func(context.Context) error) error {
 
 // forStep is a call for the work that a step's intent is at.
 func (t tappedAdapter) forStep(op Op, step int) *Call {
-	intent := t.x.history.Steps[step].Intent
-	return &Call{Point: Point{Op: op, Place: placeOf(step, intent), Attempt: intent.Attempt}, Stage: intent.Live.Stage}
+	intent := &t.x.history.Steps[step].Intent
+	return &Call{Point: Point{Op: op, Place: placeOf(step, *intent), Attempt: intent.Attempt}, Stage: intent.Live.Stage}
 }
 
 func (t tappedAdapter) attempt(op Op, request lifecycle.SendRequest) *Call {

@@ -37,7 +37,7 @@ func (a *adapter) receive(ctx context.Context) {
 		}
 		if failed {
 			select {
-			case <-time.After(errorPause):
+			case <-time.After(max(errorPause, time.Duration(page.RetryAfterMs)*time.Millisecond)):
 			case <-ctx.Done():
 			}
 		}
