@@ -74,8 +74,8 @@ func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
 		tracker: newTracker(j.plan),
 	}
-	// A step passes about this many points.
-	x.history.Passed = make([]Passage, 0, 16*len(j.plan.Steps))
+	// A step makes about this many of each.
+	x.history.Passed, x.history.Notes = make([]Passage, 0, 12*len(j.plan.Steps)), make([]Note, 0, 8*len(j.plan.Steps))
 	for _, bot := range stage.bots {
 		x.history.Secrets = append(x.history.Secrets, bot.Secret)
 		x.history.Bots = append(x.history.Bots, bot.UserID)

@@ -102,8 +102,9 @@ func (w *World) announce(change Event, message *Message) {
 			continue
 		}
 		change.Bot, change.Message, change.At = bot, *message, time.Now()
-		for _, event := range w.server.announcer.Announce(change) {
-			bot.feed.add(event)
+		events := w.server.announcer.Announce(change)
+		for i := range events {
+			bot.feed.add(&events[i])
 		}
 	}
 	// A request's events go out once it has been recorded.
@@ -112,13 +113,13 @@ func (w *World) announce(change Event, message *Message) {
 	}
 }
 
-func (f *feed) add(event Event) {
+func (f *feed) add(event *Event) {
 	if len(f.events) == 2*Retained {
 		f.events = slices.Delete(f.events, 0, Retained)
 	}
 	f.last++
 	event.Number = f.last
-	f.events = append(f.events, &event)
+	f.events = append(f.events, event)
 }
 
 // Changed is closed when next a bot starts to listen, or an event is made, offered

@@ -14,21 +14,21 @@ import (
 // Store keeps intents and records in memory.
 type Store struct {
 	mu       sync.Mutex
-	synced   map[string]lifecycle.Intent
-	unsynced map[string]lifecycle.Intent
+	synced   map[string]*lifecycle.Intent
+	unsynced map[string]*lifecycle.Intent
 	records  map[string]lifecycle.Record
 }
 
 // New makes an empty store.
 func New() *Store {
-	return &Store{synced: map[string]lifecycle.Intent{}, unsynced: map[string]lifecycle.Intent{}, records: map[string]lifecycle.Record{}}
+	return &Store{synced: map[string]*lifecycle.Intent{}, unsynced: map[string]*lifecycle.Intent{}, records: map[string]lifecycle.Record{}}
 }
 
 // Put implements lifecycle.Store.
 func (s *Store) Put(intent lifecycle.Intent, sync lifecycle.Sync) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unsynced[intent.ID] = intent
+	s.unsynced[intent.ID] = &intent
 	if sync == lifecycle.Synced {
 		s.sync()
 	}
@@ -44,11 +44,10 @@ func (s *Store) sync() {
 func (s *Store) Get(id string) (lifecycle.Intent, bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	intent, found := s.unsynced[id]
-	if !found {
-		intent, found = s.synced[id]
+	if intent := cmp.Or(s.unsynced[id], s.synced[id]); intent != nil {
+		return *intent, true, nil
 	}
-	return intent, found, nil
+	return lifecycle.Intent{}, false, nil
 }
 
 // Unfinished implements lifecycle.Store.
@@ -57,9 +56,14 @@ func (s *Store) Unfinished() ([]lifecycle.Intent, error) {
 	defer s.mu.Unlock()
 	latest := maps.Clone(s.synced)
 	maps.Copy(latest, s.unsynced)
-	maps.DeleteFunc(latest, func(_ string, intent lifecycle.Intent) bool { return intent.Finished() })
-	bySequence := func(a, b lifecycle.Intent) int { return cmp.Compare(a.Sequence, b.Sequence) }
-	return slices.SortedFunc(maps.Values(latest), bySequence), nil
+	var unfinished []lifecycle.Intent
+	for _, intent := range latest {
+		if !intent.Finished() {
+			unfinished = append(unfinished, *intent)
+		}
+	}
+	slices.SortFunc(unfinished, func(a, b lifecycle.Intent) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	return unfinished, nil
 }
 
 // PutRecord implements lifecycle.RecordStore.

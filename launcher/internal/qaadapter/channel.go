@@ -18,14 +18,14 @@ const (
 	staleAfter = 10 * time.Minute
 )
 
-type channel struct{ client *http.Client }
+type channel struct{ transport http.RoundTripper }
 
 // New makes a channel with connections of its own.
 func New() lifecycle.Channel { return Over(&http.Transport{MaxIdleConnsPerHost: 256}) }
 
 // Over makes a channel whose requests go by transport.
 func Over(transport http.RoundTripper) lifecycle.Channel {
-	return channel{&http.Client{Transport: transport}}
+	return channel{transport}
 }
 
 func (channel) Describe() lifecycle.Description {
@@ -45,7 +45,7 @@ func (channel) Describe() lifecycle.Description {
 }
 
 func (c channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	a := &adapter{client: c.client, account: account, stop: func() {}}
+	a := &adapter{transport: c.transport, account: account, stop: func() {}}
 	if account.Receive {
 		ctx, a.stop = context.WithCancel(ctx)
 		go a.receive(ctx)
@@ -55,9 +55,9 @@ func (c channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 
 type adapter struct {
 	lifecycle.Unsupported
-	client  *http.Client
-	account lifecycle.Account
-	stop    func()
+	transport http.RoundTripper
+	account   lifecycle.Account
+	stop      func()
 }
 
 func (a *adapter) Close(context.Context) error {
@@ -140,9 +140,8 @@ func (a *adapter) request(ctx context.Context, path, contentType string, body io
 	if err != nil {
 		return got, invalid(err)
 	}
-	request.Header.Set("Authorization", "Bearer "+a.account.Connection.Token())
-	request.Header.Set("Content-Type", contentType)
-	response, err := a.client.Do(request)
+	request.Header = http.Header{"Authorization": {"Bearer " + a.account.Connection.Token()}, "Content-Type": {contentType}}
+	response, err := a.transport.RoundTrip(request)
 	if err != nil {
 		return got, unanswered(err.Error())
 	}
