@@ -61,10 +61,17 @@ func (x *execution) submit(l *letter) {
 	}
 }
 
+// tidings is what an event says, whatever its id.
+type tidings struct {
+	account    int
+	class      lifecycle.Class
+	chat, text string
+}
+
 // isNews reports whether an event has not been passed on in this life, which is then progress.
 // An adapter that repeats itself for ever must not hold off a time-out.
 func (x *execution) isNews(l *letter) bool {
-	key := fmt.Sprint(l.account, l.event.Class, l.event.Message.Target.ID, l.event.Text())
+	key := tidings{l.account, l.event.Class, l.event.Message.Target.ID, l.event.Text()}
 	if x.news[key] {
 		return false
 	}

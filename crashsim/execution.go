@@ -60,7 +60,7 @@ type lifetime struct {
 	// unanswered holds the inbound calls that wait, and handling says that the handler runs.
 	unanswered []*letter
 	handling   bool
-	news       map[string]bool
+	news       map[tidings]bool
 	// holding says that the life ended with a call still open in the process, and
 	// stillListens with an account that could not be closed.
 	holding, stillListens bool
@@ -87,7 +87,7 @@ func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 
 // enter begins a life. The worker may interrupt it from then on.
 func (x *execution) enter(ctx context.Context, p *process) {
-	x.lifetime = lifetime{process: p, nextCall: make(chan func()), lives: map[int]*lifecycle.Live{}, news: map[string]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
+	x.lifetime = lifetime{process: p, nextCall: make(chan func()), lives: map[int]*lifecycle.Live{}, news: map[tidings]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
 	p.host(x)
 	x.mu.Lock()
 	defer x.mu.Unlock()

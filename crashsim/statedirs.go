@@ -1,8 +1,6 @@
 package crashsim
 
 import (
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -32,7 +30,11 @@ func (d *stateDirs) take(name string, reuse bool) (string, error) {
 }
 
 func (d *stateDirs) giveBack(path string, reuse bool) {
-	if !reuse || !isEmptyDir(path) {
+	if reuse {
+		left, err := os.ReadDir(path)
+		reuse = err == nil && len(left) == 0
+	}
+	if !reuse {
 		// The runner's folder is removed whole in the end.
 		_ = os.RemoveAll(path)
 		return
@@ -40,14 +42,4 @@ func (d *stateDirs) giveBack(path string, reuse bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.spare = append(d.spare, path)
-}
-
-func isEmptyDir(path string) bool {
-	dir, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer dir.Close()
-	_, err = dir.Readdirnames(1)
-	return errors.Is(err, io.EOF)
 }

@@ -2,7 +2,8 @@ package crashsim
 
 import (
 	"context"
-	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -34,7 +35,7 @@ func (s tappedStore) Put(intent lifecycle.Intent, sync lifecycle.Sync) error {
 	}
 	record.Intent = intent
 	x.history.Notes = append(x.history.Notes, Note{
-		Moment: x.stage.world.Mark(), Actor: "engine", Text: fmt.Sprintf(text, step+1),
+		Moment: x.stage.world.Mark(), Actor: "engine", Text: strings.Replace(text, "%d", strconv.Itoa(step+1), 1),
 		Routine: !intent.Finished() && !intent.Parked && intent.Status != lifecycle.StatusUnknown && intent.Status != lifecycle.StatusFailed,
 	})
 	return x.leave(point)

@@ -5,7 +5,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 )
 
 // Intent is the durable decision that a message should exist, and how far that
@@ -109,12 +109,15 @@ func (i Intent) awaitsConfig() bool {
 // WriteKey makes an idempotency key for the platform write that the parts name.
 // It is 24 letters and digits.
 func WriteKey(parts ...string) string {
-	hash := sha256.New()
+	named := make([]byte, 0, 128)
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		named = append(append(strconv.AppendInt(named, int64(len(part)), 10), ':'), part...)
 	}
-	return strings.ToLower(base32.StdEncoding.EncodeToString(hash.Sum(nil)[:15]))
+	hash := sha256.Sum256(named)
+	return keyEncoding.EncodeToString(hash[:15])
 }
+
+var keyEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
 
 func (i Intent) sendRequest() SendRequest {
 	return SendRequest{
