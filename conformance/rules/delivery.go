@@ -70,6 +70,8 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 			}
 			q.because(cause, c.End.Seq).report("The message was dropped as %s.", failure.Kind)
 		}
+	case failed == nil && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.NativeError && !passing(classOf(r)) }):
+		// It sent the later chunks, and then reported the one that the plan had refused.
 	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
 	case q.mayRefuse(s) && (failed == nil || classOf(failed) == fake.InvalidPayload):
 	case failed != nil && slices.ContainsFunc(q.postsOf(c), func(p *post) bool { return !p.request.Acknowledged() }):

@@ -121,7 +121,7 @@ var liveNoOrphan = &Rule{
 			}
 			for _, p := range s.previews {
 				if !p.Deleted && !q.lostTrackOf(s, p) && !s.removalRefused() {
-					q.because(s.causeOfOrphan(), p.request.Seq, s.lastSeq()).report("The preview %s is still in the chat.", p)
+					q.because(s.causeOfOrphan(p), p.request.Seq, s.lastSeq()).report("The preview %s is still in the chat.", p)
 				}
 			}
 		}
@@ -145,7 +145,10 @@ func (s *send) removalRefused() bool {
 	})
 }
 
-func (s *send) causeOfOrphan() string {
+func (s *send) causeOfOrphan(p *post) string {
+	if !p.request.Acknowledged() && p.call.Err == nil && !p.call.Cut {
+		return "the adapter or its SDK retries a preview that may have landed"
+	}
 	for _, c := range slices.Backward(s.allCalls) {
 		if removes(c) && c.Err != nil {
 			return string(c.Op) + " gives up on a preview that could be removed"
