@@ -58,7 +58,7 @@ func (s *survey) schedule(catalogue scenarios.Options, count int) {
 			// What is left of its trouble is what a second run should meet.
 			r.Plan = h.Plan
 			if n <= listedSchedules {
-				s.take(r, h)
+				s.take(r, h, s.judge(h))
 			} else {
 				s.takeUnlisted(r, h)
 			}
@@ -86,7 +86,7 @@ func (s *survey) takeUnlisted(r *result, h *crashsim.History) {
 	passed := len(seen.Violations) == 0 && seen.Inconclusive == ""
 	if !passed {
 		s.list(r)
-		s.take(r, h)
+		s.take(r, h, seen)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

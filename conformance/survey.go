@@ -124,11 +124,10 @@ func planFor(c scenarios.Case, alone bool) *crashsim.Plan {
 }
 
 func (s *survey) start(r *result, alone bool) {
-	s.runner.Submit(planFor(r.Case, alone), func(h *crashsim.History) { s.take(r, h) })
+	s.runner.Submit(planFor(r.Case, alone), func(h *crashsim.History) { s.take(r, h, s.judge(h)) })
 }
 
-func (s *survey) take(r *result, h *crashsim.History) {
-	seen := s.judge(h)
+func (s *survey) take(r *result, h *crashsim.History, seen observation) {
 	var next []scenarios.Case
 	if s.follows(r.Case) && seen.Inconclusive == "" {
 		next = r.Next(h, len(seen.Violations) == 0)

@@ -33,13 +33,11 @@ func (x *execution) attend() (fresh bool, next <-chan time.Time) {
 		if l.safe == nil {
 			x.accept(l)
 		}
-		select {
-		case <-l.safe:
-			x.permit(l)
-			return true
-		default:
+		if !l.isSafe() {
 			return false
 		}
+		x.permit(l)
+		return true
 	})
 	if !earliest.IsZero() {
 		next = time.After(time.Until(earliest))

@@ -2,7 +2,6 @@ package crashsim
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -98,8 +97,6 @@ func (c *Call) describe(result any) {
 		c.Units = len(r.Units)
 	case []lifecycle.Part:
 		c.Parts = r
-	case json.RawMessage:
-		c.State = r
 	case lifecycle.Finding:
 		c.Finding, c.Parts = r.Status, r.Parts
 	}

@@ -42,7 +42,7 @@ func (x *execution) await(done func() bool, limit time.Duration) error {
 		if fresh || slowDisk != nil {
 			since = time.Now()
 		}
-		if fresh || x.mayPermit() {
+		if fresh || slices.ContainsFunc(x.unanswered, (*letter).isSafe) {
 			continue
 		}
 		var silent <-chan time.Time
@@ -59,17 +59,6 @@ func (x *execution) await(done func() bool, limit time.Duration) error {
 		case <-x.life.Done():
 		}
 	}
-}
-
-func (x *execution) mayPermit() bool {
-	return slices.ContainsFunc(x.unanswered, func(l *letter) bool {
-		select {
-		case <-l.safe:
-			return true
-		default:
-			return false
-		}
-	})
 }
 
 // require is await under the watchdog, which ends the case with that complaint.

@@ -1,7 +1,6 @@
 package crashsim
 
 import (
-	"encoding/json"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -149,7 +148,6 @@ type Call struct {
 	// Parts is what it reported, beside an error too.
 	Parts   []lifecycle.Part
 	Units   int
-	State   json.RawMessage
 	Finding lifecycle.FindingStatus
 	Err     error
 

@@ -36,6 +36,15 @@ type letter struct {
 	err      error
 }
 
+func (l *letter) isSafe() bool {
+	select {
+	case <-l.safe:
+		return true
+	default:
+		return false
+	}
+}
+
 func (m *mailbox) post(l *letter) {
 	l.answered = make(chan struct{})
 	m.mu.Lock()

@@ -70,7 +70,7 @@ func (q *inquiry) checkGivenUp(s *send, c *crashsim.Call) {
 			}
 			q.because(cause, c.End.Seq).report("The message was dropped as %s.", failure.Kind)
 		}
-	case failed == nil && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.NativeError && !passing(classOf(r)) }):
+	case failed == nil && slices.ContainsFunc(c.Requests, refusedByPlan):
 		// It sent the later chunks, and then reported the one that the plan had refused.
 	case s.Route.Reply == crashsim.ReplyToDeleted && (failed == nil || classOf(failed) == fake.NotFound):
 	case q.mayRefuse(s) && (failed == nil || classOf(failed) == fake.InvalidPayload):

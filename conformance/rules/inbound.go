@@ -19,7 +19,7 @@ var inboundNoLoss = &Rule{
 			q.because("the adapter does not take events, or stops doing so", q.lastHandover()).
 				report("The bot went deaf: %s. If it only pauses for longer than --timeout, raise that.", q.Reason)
 		}
-		troubled := len(q.Kills)+len(q.Plan.Faults) > 0
+		troubled := q.troubled()
 		if troubled && q.declared.Receive.AckPolicy.Kind == lifecycle.AckImmediate && !q.Profile.Inbound.Redelivers {
 			return
 		}

@@ -141,7 +141,7 @@ func (q *inquiry) lostTrackOf(s *send, p *post) bool {
 
 func (s *send) removalRefused() bool {
 	return slices.ContainsFunc(s.allCalls, func(c *crashsim.Call) bool {
-		return removes(c) && slices.ContainsFunc(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.NativeError && !passing(classOf(r)) })
+		return removes(c) && slices.ContainsFunc(c.Requests, refusedByPlan)
 	})
 }
 

@@ -23,7 +23,7 @@ var inboundNormalized = &Rule{
 			}
 		}
 		for _, h := range q.genuine() {
-			if len(h.calls) > 0 && len(h.prompts) == 0 && q.missed(h) && len(q.Kills)+len(q.Plan.Faults) == 0 {
+			if len(h.calls) > 0 && len(h.prompts) == 0 && q.missed(h) && !q.troubled() {
 				q.because("a new message has the wrong class", h.evidence()...).report("%s was passed on as %s.", h, h.calls[0].Class)
 			}
 			// A second call under another id is inbound.once's to report.

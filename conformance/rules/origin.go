@@ -22,7 +22,7 @@ var originVisible = &Rule{
 	Fix:     "Send a notice as any other message. Put its origin in a hidden field or, where there is none, declare origin: registry.",
 	check: func(q *inquiry) {
 		for _, s := range q.notices() {
-			if s.whole() && !s.reworked && len(s.posts) == 0 && s.falseSuccess() == nil && len(q.Kills)+len(q.Plan.Faults) == 0 {
+			if s.whole() && !s.reworked && len(s.posts) == 0 && s.falseSuccess() == nil && !q.troubled() {
 				q.because("a notice is not sent", s.lastSeq()).report("The notice was reported sent, and is not in the chat.")
 			}
 			for _, p := range s.posts {
@@ -145,7 +145,7 @@ var originTagNotText = &Rule{
 			}
 			// A bot's ordinary message that is not even passed on is inbound.no-loss's to report.
 			ordinary := !h.tagged() && len(h.calls) == 0 && len(q.notices()) == 0
-			if q.missed(h) && !ordinary && len(q.Kills)+len(q.Plan.Faults) == 0 {
+			if q.missed(h) && !ordinary && !q.troubled() {
 				q.because(what+" is dropped", h.evidence()...).report("%s was to be handled, with allowBots: %s, and was not.", h, q.Plan.AllowBots)
 			} else if !q.due(h) && len(h.dispatches) > 0 {
 				q.because(what+" gets past allowBots", append(h.evidence(), h.dispatches[0].Seq)...).report("%s was handled, with allowBots: %s.", h, q.Plan.AllowBots)

@@ -31,6 +31,12 @@ func classOf(r *fake.Request) fake.Class {
 
 func passing(class fake.Class) bool { return class == fake.Transient || class == fake.RateLimit }
 
+// refusedByPlan reports whether the plan had the platform refuse a request for good.
+func refusedByPlan(r *fake.Request) bool { return r.Fault == fake.NativeError && !passing(classOf(r)) }
+
+// troubled reports whether the case had a fault, a crash or a restart.
+func (q *inquiry) troubled() bool { return len(q.Kills)+len(q.Plan.Faults) > 0 }
+
 // lastFailure is the write that a call ended on, if that failed.
 func lastFailure(c *crashsim.Call) *fake.Request {
 	for _, r := range slices.Backward(c.Requests) {
