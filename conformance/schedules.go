@@ -14,12 +14,11 @@ const (
 )
 
 const (
-	// schedulesInFlight is enough to fill every cohort. listedSchedules is how many are in a
-	// report whatever comes of them, and failedSchedules how many more may go wrong before
-	// the rest are given up. All three keep memory flat, however many there are.
-	schedulesInFlight = 1024
-	listedSchedules   = 1000
-	failedSchedules   = 1000
+	// listedSchedules is how many are in a report whatever comes of them, and failedSchedules
+	// how many more may go wrong before the rest are given up. Both keep memory flat, however
+	// many there are.
+	listedSchedules = 1000
+	failedSchedules = 1000
 )
 
 // unlisted counts the random cases that passed, and are not kept.
@@ -69,7 +68,7 @@ func (s *survey) schedule(catalogue scenarios.Options, count int) {
 	}
 	var first []int
 	for n := wanted(); n > 0; n = wanted() {
-		if first = append(first, n); len(first) == schedulesInFlight {
+		if first = append(first, n); len(first) == s.runner.Room() {
 			break
 		}
 	}

@@ -24,7 +24,9 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 		err    error
 	}
 	answered, process := make(chan answer, 1), x.process
-	x.dispatchCall(func() {
+	process.calls.Add(1)
+	x.crew.run(func() {
+		defer process.calls.Done()
 		defer func() {
 			if panicked := recover(); panicked != nil {
 				x.interrupt(halt{Died, fmt.Sprint("the adapter panicked: ", panicked)})
@@ -56,27 +58,6 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 		return result, err
 	}
 	return result, c.Err
-}
-
-// dispatchCall runs do in the life's own goroutine for calls, whose stack has already grown, or
-// in a new one if that is busy.
-func (x *execution) dispatchCall(do func()) {
-	select {
-	case x.nextCall <- do:
-		return
-	default:
-	}
-	next, life := x.nextCall, x.life
-	x.process.calls.Go(func() {
-		for {
-			do()
-			select {
-			case do = <-next:
-			case <-life.Done():
-				return
-			}
-		}
-	})
 }
 
 // diedInCall tells an answer from the error that a dead process gives. The

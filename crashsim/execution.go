@@ -29,6 +29,7 @@ type execution struct {
 	plan     *Plan
 	stage    *stage
 	store    *memstore.Store
+	crew     *crew
 	layers   Layers
 	patience time.Duration
 	// step is the first of the steps under way. It is kept across a crash, as a gateway's
@@ -54,7 +55,6 @@ type lifetime struct {
 	process  *process
 	engine   *lifecycle.Engine
 	adapters []lifecycle.Adapter
-	nextCall chan func()
 	lives    map[int]*lifecycle.Live
 	mailbox  *mailbox
 	// unanswered holds the inbound calls that wait, and handling says that the handler runs.
@@ -69,13 +69,14 @@ type lifetime struct {
 func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 	stage, err := newStage(server, j.plan, r)
 	x := &execution{
-		job: j, plan: j.plan, stage: stage, store: memstore.New(), layers: r.options.Layers, patience: r.patience(),
+		job: j, plan: j.plan, stage: stage, store: memstore.New(), crew: r.crew, layers: r.options.Layers, patience: r.patience(),
 		since:   map[string]lifecycle.Millis{},
 		history: &History{Plan: j.plan, Adapter: r.adapter, Profile: r.dialect.Profile(), Start: stage.world.Now()},
 		tracker: newTracker(j.plan),
 	}
 	// A step makes about this many of each.
-	x.history.Passed, x.history.Notes = make([]Passage, 0, 12*len(j.plan.Steps)), make([]Note, 0, 8*len(j.plan.Steps))
+	x.history.Passed, x.history.Notes = make([]Passage, 0, 8+16*len(j.plan.Steps)), make([]Note, 0, 8*len(j.plan.Steps))
+	x.history.Steps = make([]StepRecord, 0, len(j.plan.Steps))
 	for _, bot := range stage.bots {
 		x.history.Secrets = append(x.history.Secrets, bot.Secret)
 		x.history.Bots = append(x.history.Bots, bot.UserID)
@@ -87,7 +88,7 @@ func newExecution(j job, server *fake.Server, r *Runner) (*execution, error) {
 
 // enter begins a life. The worker may interrupt it from then on.
 func (x *execution) enter(ctx context.Context, p *process) {
-	x.lifetime = lifetime{process: p, nextCall: make(chan func()), lives: map[int]*lifecycle.Live{}, news: map[tidings]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
+	x.lifetime = lifetime{process: p, lives: map[int]*lifecycle.Live{}, news: map[tidings]bool{}, mailbox: &mailbox{rung: make(chan struct{}, 1)}}
 	p.host(x)
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -15,6 +15,26 @@ const (
 	hireTick       = 50 * time.Millisecond
 )
 
+// staffing is how the cases of a lane are spread over processes.
+type staffing struct {
+	// workers is how many a lane has before it turns sluggish.
+	workers int
+	// active is the most cases that run in a process at a time, and cohort that one kill ends.
+	active, cohort int
+}
+
+// staffingFor spreads the cost of a restart over enough cases to hide it. A small cohort takes
+// less memory and runs faster for that, but its kill waits for its slowest case, so it takes
+// more than one to keep a core busy.
+func staffingFor(start time.Duration) staffing {
+	const least, most, perCase = 48, 1024, time.Millisecond
+	cores := runtime.GOMAXPROCS(0)
+	if start < perCase {
+		return staffing{workers: 2 * cores, active: maxActive / 4, cohort: least}
+	}
+	return staffing{workers: cores, active: maxActive, cohort: min(least+int(start/perCase), most)}
+}
+
 func (r *Runner) startWorker(l *lane) {
 	r.workers.Go(func() {
 		server, err := fake.Listen(r.dialect, 0)

@@ -39,12 +39,14 @@ type Options struct {
 
 // Runner runs plans side by side on one subject. It is safe for concurrent use.
 type Runner struct {
-	subject Subject
-	options Options
-	adapter lifecycle.Description
-	dialect fake.Dialect
-	shelf   shelf
-	dirs    stateDirs
+	subject  Subject
+	options  Options
+	adapter  lifecycle.Description
+	dialect  fake.Dialect
+	shelf    shelf
+	dirs     stateDirs
+	crew     *crew
+	staffing staffing
 
 	ctx                     context.Context
 	stop                    context.CancelCauseFunc
@@ -81,6 +83,7 @@ func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, er
 	}
 	r.shelf.root, r.dirs.root = options.Dir, options.Dir
 	r.ctx, r.stop = context.WithCancelCause(ctx)
+	r.crew = &crew{work: make(chan func()), dismissed: r.ctx.Done()}
 	if err := r.meet(); err != nil {
 		r.Close()
 		return nil, err
@@ -94,7 +97,7 @@ func (r *Runner) meet() error {
 		return err
 	}
 	r.spare.Store(first)
-	r.adapter = first.Describe()
+	r.adapter, r.staffing = first.Describe(), staffingFor(first.startedIn)
 	if r.dialect, err = r.options.Dialect(r.adapter); err != nil {
 		return err
 	}
@@ -118,6 +121,9 @@ func (r *Runner) Adapter() lifecycle.Description { return r.adapter }
 
 // Profile is that of the platform that the subject is run against.
 func (r *Runner) Profile() *fake.Profile { return r.dialect.Profile() }
+
+// Room is how many plans must be waiting or running to fill every cohort.
+func (r *Runner) Room() int { return r.staffing.workers * (r.staffing.cohort + r.staffing.active) }
 
 // Hurry shortens the watchdog, for an adapter that is known to hang.
 func (r *Runner) Hurry() { r.hurried.Store(true) }
@@ -182,7 +188,7 @@ func (r *Runner) Close() {
 func (r *Runner) enqueue(l *lane, j job) {
 	l.put(j)
 	// The first plan only opens an account, and needs no second process.
-	if limit := min(runtime.GOMAXPROCS(0), int(r.pending.Load())); l.hire(limit) {
+	if limit := min(r.staffing.workers, int(r.pending.Load())); l.hire(limit) {
 		r.startWorker(l)
 	}
 }
@@ -199,7 +205,9 @@ func (r *Runner) requeue(l *lane, j job, died bool) {
 // deliver ends a job, given the end of its case and those of any copies.
 func (r *Runner) deliver(end lifeEnd, copies ...lifeEnd) {
 	r.delivering <- struct{}{}
-	r.workers.Go(func() {
+	r.workers.Add(1)
+	r.crew.run(func() {
+		defer r.workers.Done()
 		defer func() { <-r.delivering }()
 		history := end.x.finish(end.cause)
 		for _, other := range copies {

@@ -4,10 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 )
 
+// untouched is the time of a folder in which nothing has been made.
+var untouched = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 // stateDirs makes the accounts' folders. Making and removing one costs a third of a small
-// case, so one that an adapter has left empty can be handed out again.
+// case, so one that an adapter has not used can be handed out again.
 type stateDirs struct {
 	root string
 
@@ -26,13 +30,16 @@ func (d *stateDirs) take(name string, reuse bool) (string, error) {
 	}
 	d.mu.Unlock()
 	path := filepath.Join(d.root, name)
-	return path, os.Mkdir(path, 0o700)
+	if err := os.Mkdir(path, 0o700); err != nil || !reuse {
+		return path, err
+	}
+	return path, os.Chtimes(path, untouched, untouched)
 }
 
 func (d *stateDirs) giveBack(path string, reuse bool) {
 	if reuse {
-		left, err := os.ReadDir(path)
-		reuse = err == nil && len(left) == 0
+		info, err := os.Stat(path)
+		reuse = err == nil && info.ModTime().Equal(untouched)
 	}
 	if !reuse {
 		// The runner's folder is removed whole in the end.

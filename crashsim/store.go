@@ -63,8 +63,8 @@ func (s tappedStore) PutRecord(record lifecycle.Record) error {
 
 // stepOf finds a message's step. The engine names a block, and a dispatcher what it submits.
 func (x *execution) stepOf(message lifecycle.Message) int {
-	for i, record := range x.history.Steps {
-		if record.Message.ID == message.ID || record.Intent.Message.ID == message.ID && message.ID != "" {
+	for i := range x.history.Steps {
+		if record := &x.history.Steps[i]; record.Message.ID == message.ID || record.Intent.Message.ID == message.ID && message.ID != "" {
 			return i
 		}
 	}

@@ -10,10 +10,9 @@ import (
 )
 
 const (
-	// maxActive bounds the cases that run in one process at a time, and maxCohort
-	// those that one kill ends. Both bound memory and open sockets.
+	// maxActive bounds the cases that run in one process at a time, and so its memory and
+	// open sockets.
 	maxActive = 64
-	maxCohort = 192
 
 	watchdogTick = 100 * time.Millisecond
 )
@@ -86,7 +85,8 @@ func (w *worker) run(ctx context.Context) error {
 }
 
 func (w *worker) hasRoom() bool {
-	return !w.spent && len(w.active) < maxActive && len(w.active)+len(w.frozen) < maxCohort && w.busy < w.lane.capacity()
+	most := w.runner.staffing
+	return !w.spent && len(w.active) < most.active && len(w.active)+len(w.frozen) < most.cohort && w.busy < w.lane.capacity()
 }
 
 // admit starts cases while there is room: those that recover first.
@@ -111,7 +111,7 @@ func (w *worker) admit(ctx context.Context) (err error) {
 			w.active[x] = true
 			w.busy += x.plan.Accounts()
 			x.enter(ctx, w.process)
-			go func() { w.ended <- lifeEnd{x, x.live()} }()
+			w.runner.crew.run(func() { w.ended <- lifeEnd{x, x.live()} })
 		}
 	}
 	return nil

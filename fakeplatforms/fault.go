@@ -1,7 +1,6 @@
 package fakeplatforms
 
 import (
-	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -121,8 +120,9 @@ func hangUp(w http.ResponseWriter, reset bool) {
 	if t, ok := conn.(*tunnel); ok {
 		conn = t.unwrap(reset)
 	}
-	if tcp, ok := conn.(*net.TCPConn); ok && reset {
-		_ = tcp.SetLinger(0)
+	if reset {
+		abort(conn)
+	} else {
+		_ = conn.Close()
 	}
-	_ = conn.Close()
 }

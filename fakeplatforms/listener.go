@@ -69,7 +69,7 @@ func (l *listener) cut() {
 	// Connections are accepted in order, so once ours is in, none is left in the backlog.
 	last, err := new(net.Dialer).DialContext(context.Background(), "tcp", l.address)
 	if err == nil {
-		defer func() { _ = last.Close() }()
+		defer abort(last)
 		l.mu.Lock()
 		for !l.closed && !l.hasConnectionFrom(last.LocalAddr().String()) {
 			l.changed.Wait()
@@ -85,10 +85,19 @@ func (l *listener) drain() {
 	defer l.mu.Unlock()
 	for len(l.open) > 0 {
 		for conn := range l.open {
-			_ = conn.Close()
+			abort(conn)
 		}
 		l.changed.Wait()
 	}
+}
+
+// abort resets a connection. One that is closed keeps its port for a minute, and a long
+// run would use up all that there are.
+func abort(conn net.Conn) {
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetLinger(0)
+	}
+	_ = conn.Close()
 }
 
 func (l *listener) hasConnectionFrom(address string) bool {

@@ -74,5 +74,5 @@ func reservePort() (address string, release func(), err error) {
 	if err != nil {
 		return "", nil, errors.Join(err, client.Close())
 	}
-	return socket.Addr().String(), func() { _, _ = client.Close(), accepted.Close() }, nil
+	return socket.Addr().String(), func() { abort(client); abort(accepted) }, nil
 }

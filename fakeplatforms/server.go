@@ -81,9 +81,13 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	default:
 		response = s.dialect.Refuse(s.profile.Unauthorized, 0)
 	}
-	if response.Socket != nil && (fault.Kind == "" || fault.Kind == Slow) {
+	switch {
+	case response.Socket != nil && (fault.Kind == "" || fault.Kind == Slow):
 		s.serveSocket(w, r, &Socket{Account: call.Account, dialect: response.Socket})
-	} else {
+	case endpoint.Effect == Receive && r.Context().Err() != nil:
+		// The client has left its poll.
+		hangUp(w, true)
+	default:
 		fault.deliver(w, r, response)
 	}
 }

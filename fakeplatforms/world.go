@@ -138,6 +138,11 @@ func (w *World) Ledger() Ledger {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	ledger := Ledger{Requests: slices.Clone(w.requests), Handovers: slices.Clone(w.handovers)}
+	count := 0
+	for _, chat := range w.chats {
+		count += len(chat.timeline)
+	}
+	ledger.Messages = slices.Grow(ledger.Messages, count)
 	for _, chat := range w.chats {
 		for _, message := range chat.timeline {
 			if !message.Hidden {

@@ -1,9 +1,10 @@
 package qa
 
 import (
-	"encoding/json"
 	"net/http"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
@@ -37,5 +38,7 @@ func events(call *fake.Call) fake.Response {
 	for i, e := range offered {
 		list[i] = wireEvent{e.Number, e.Kind, e.Chat.ID, e.Chat.Kind, onWire(&e.Message)}
 	}
-	return fake.JSON(http.StatusOK, map[string][]wireEvent{"events": list})
+	return fake.JSON(http.StatusOK, struct {
+		Events []wireEvent `json:"events"`
+	}{list})
 }

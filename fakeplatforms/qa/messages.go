@@ -1,12 +1,13 @@
 package qa
 
 import (
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/segmentio/encoding/json"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )

@@ -4,7 +4,6 @@ package memstore
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync"
 
@@ -13,38 +12,42 @@ import (
 
 // Store keeps intents and records in memory.
 type Store struct {
-	mu       sync.Mutex
-	synced   map[string]*lifecycle.Intent
-	unsynced map[string]*lifecycle.Intent
-	records  map[string]lifecycle.Record
+	mu      sync.Mutex
+	intents map[string]*lifecycle.Intent
+	// undo holds each intent written since the last synced write as it was then, or nil
+	// if there was none.
+	undo    map[string]*lifecycle.Intent
+	records map[string]lifecycle.Record
 }
 
 // New makes an empty store.
 func New() *Store {
-	return &Store{synced: map[string]*lifecycle.Intent{}, unsynced: map[string]*lifecycle.Intent{}, records: map[string]lifecycle.Record{}}
+	return &Store{intents: map[string]*lifecycle.Intent{}, undo: map[string]*lifecycle.Intent{}, records: map[string]lifecycle.Record{}}
 }
 
 // Put implements lifecycle.Store.
 func (s *Store) Put(intent lifecycle.Intent, sync lifecycle.Sync) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unsynced[intent.ID] = &intent
+	kept := s.intents[intent.ID]
 	if sync == lifecycle.Synced {
-		s.sync()
+		clear(s.undo)
+	} else if _, saved := s.undo[intent.ID]; !saved {
+		s.undo[intent.ID], kept = kept, nil
 	}
+	if kept == nil {
+		kept = new(lifecycle.Intent)
+		s.intents[intent.ID] = kept
+	}
+	*kept = intent
 	return nil
-}
-
-func (s *Store) sync() {
-	maps.Copy(s.synced, s.unsynced)
-	clear(s.unsynced)
 }
 
 // Get implements lifecycle.Store.
 func (s *Store) Get(id string) (lifecycle.Intent, bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if intent := cmp.Or(s.unsynced[id], s.synced[id]); intent != nil {
+	if intent := s.intents[id]; intent != nil {
 		return *intent, true, nil
 	}
 	return lifecycle.Intent{}, false, nil
@@ -54,10 +57,8 @@ func (s *Store) Get(id string) (lifecycle.Intent, bool, error) {
 func (s *Store) Unfinished() ([]lifecycle.Intent, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	latest := maps.Clone(s.synced)
-	maps.Copy(latest, s.unsynced)
 	var unfinished []lifecycle.Intent
-	for _, intent := range latest {
+	for _, intent := range s.intents {
 		if !intent.Finished() {
 			unfinished = append(unfinished, *intent)
 		}
@@ -71,7 +72,7 @@ func (s *Store) PutRecord(record lifecycle.Record) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.records[record.ID] = record
-	s.sync()
+	clear(s.undo)
 	return nil
 }
 
@@ -100,5 +101,10 @@ func (s *Store) OpenRecords() (open []lifecycle.Record, err error) {
 func (s *Store) Crash() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	clear(s.unsynced)
+	for id, before := range s.undo {
+		if s.intents[id] = before; before == nil {
+			delete(s.intents, id)
+		}
+	}
+	clear(s.undo)
 }

@@ -38,10 +38,11 @@ func BenchmarkSchedules(b *testing.B) {
 	var tape recorder
 	runSchedules(b, func() lifecycle.Channel { return qaadapter.Over(tape.over(newTransport())) }, conformance.Options{Schedules: plans})
 	for b.Loop() {
-		began := time.Now()
+		// The bare requests go before and after, since a machine's speed drifts.
+		before, began := tape.play(b), time.Now()
 		runSchedules(b, qaadapter.New, conformance.Options{Schedules: plans})
 		whole := time.Since(began).Seconds()
-		bare := tape.play(b).Seconds()
+		bare := (before + tape.play(b)).Seconds() / 2
 		b.ReportMetric(plans/whole/float64(runtime.GOMAXPROCS(0)), "plans/s/core")
 		b.ReportMetric(float64(len(tape.exchanges))/plans, "requests/plan")
 		b.ReportMetric(bare/whole, "of-bare-rate")

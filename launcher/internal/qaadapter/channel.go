@@ -3,11 +3,12 @@ package qaadapter
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -45,7 +46,7 @@ func (channel) Describe() lifecycle.Description {
 }
 
 func (c channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	a := &adapter{transport: c.transport, account: account, stop: func() {}}
+	a := &adapter{transport: c.transport, account: account, authorization: []string{"Bearer " + account.Connection.Token()}, stop: func() {}}
 	if account.Receive {
 		ctx, a.stop = context.WithCancel(ctx)
 		go a.receive(ctx)
@@ -55,9 +56,10 @@ func (c channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 
 type adapter struct {
 	lifecycle.Unsupported
-	transport http.RoundTripper
-	account   lifecycle.Account
-	stop      func()
+	transport     http.RoundTripper
+	account       lifecycle.Account
+	authorization []string
+	stop          func()
 }
 
 func (a *adapter) Close(context.Context) error {
@@ -140,13 +142,17 @@ func (a *adapter) request(ctx context.Context, path, contentType string, body io
 	if err != nil {
 		return got, invalid(err)
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + a.account.Connection.Token()}, "Content-Type": {contentType}}
+	request.Header["Authorization"], request.Header["Content-Type"] = a.authorization, []string{contentType}
 	response, err := a.transport.RoundTrip(request)
 	if err != nil {
 		return got, unanswered(err.Error())
 	}
 	defer response.Body.Close()
-	if err := json.NewDecoder(response.Body).Decode(&got); err != nil {
+	data := make([]byte, max(0, response.ContentLength))
+	if _, err = io.ReadFull(response.Body, data); err == nil {
+		_, err = json.Parse(data, &got, json.ZeroCopy)
+	}
+	if err != nil {
 		return got, unanswered(response.Status + ": " + err.Error())
 	}
 	if kind, refused := refusalKinds[response.StatusCode]; refused {

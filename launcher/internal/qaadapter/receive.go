@@ -2,9 +2,10 @@ package qaadapter
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -13,6 +14,11 @@ const (
 	pollWait   = 30 * time.Second
 	errorPause = 100 * time.Millisecond
 )
+
+type poll struct {
+	Ack    int   `json:"ack"`
+	WaitMs int64 `json:"waitMs"`
+}
 
 type event struct {
 	Number   int     `json:"number"`
@@ -26,7 +32,7 @@ type event struct {
 func (a *adapter) receive(ctx context.Context) {
 	var safe int
 	for ctx.Err() == nil {
-		page, failure := a.call(ctx, "events", map[string]int64{"ack": int64(safe), "waitMs": pollWait.Milliseconds()})
+		page, failure := a.call(ctx, "events", poll{safe, pollWait.Milliseconds()})
 		failed := failure != nil
 		for _, e := range page.Events {
 			if _, err := a.account.Gateway.Inbound(ctx, a.normalize(e)); err != nil {

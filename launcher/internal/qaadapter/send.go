@@ -3,12 +3,13 @@ package qaadapter
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/url"
 	"os"
 	"slices"
 	"strconv"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
@@ -24,13 +25,13 @@ type params struct {
 	ReplyTo  string                   `json:"replyTo,omitempty"`
 	Quote    string                   `json:"quote,omitempty"`
 	Silent   bool                     `json:"silent,omitempty"`
-	Metadata metadata                 `json:"metadata,omitzero"`
+	Metadata *metadata                `json:"metadata,omitempty"`
 	Stream   bool                     `json:"stream,omitempty"`
 	Before   string                   `json:"before,omitempty"`
 }
 
 func contentsOf(unit lifecycle.Unit) (contents []content, err error) {
-	if err := json.Unmarshal(unit.Payload, &contents); err != nil {
+	if _, err := json.Parse(unit.Payload, &contents, json.ZeroCopy); err != nil {
 		return nil, invalid(err)
 	}
 	return contents, nil
@@ -63,7 +64,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 
 // placed is all of a post but its content. Only a message's first post is a reply.
 func placed(m lifecycle.Message, key string, first bool) params {
-	p := params{Chat: m.Target.ID, Key: key, Thread: m.ThreadID(), Silent: m.Silent, Metadata: metadata{Key: key}}
+	p := params{Chat: m.Target.ID, Key: key, Thread: m.ThreadID(), Silent: m.Silent, Metadata: &metadata{Key: key}}
 	if first && m.Relation != nil {
 		p.ReplyTo, p.Quote = m.Relation.ReplyToID, m.Relation.Quote
 	}

@@ -2,8 +2,9 @@ package qaadapter
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/conform/conform/lifecycle"
 )
