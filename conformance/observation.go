@@ -23,6 +23,7 @@ type observation struct {
 	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
 	timeline  []reports.Event
+	chat      []reports.ChatMessage
 	log       []string
 }
 
@@ -44,7 +45,7 @@ func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation
 	}
 	// A failure is always shown by a case that ran alone.
 	if whole || h.Alone && len(verdict.Violations) > 0 {
-		o.timeline = timeline(h, evidence, whole)
+		o.timeline, o.chat = timeline(h, evidence, whole), chatOf(h)
 	}
 	return o
 }

@@ -139,6 +139,7 @@ func (s *survey) findings(simplestFirst []*result, of func(*result) []rules.Viol
 			finding.Promise, finding.Fix = v.Rule.Promise, v.Rule.Fix
 			if !v.Warning {
 				finding.Also, finding.Timeline, finding.Log = describeAll(r.Violations[len(violations):]), r.timeline, r.log
+				finding.Chat = r.chat
 			}
 			findings = append(findings, finding)
 		}

@@ -42,12 +42,8 @@ func timeline(h *crashsim.History, evidence []int, whole bool) (events []reports
 		notes = nearest(notes, evidence)
 	}
 	for _, note := range notes {
-		text := note.Text
-		for _, secret := range h.Secrets {
-			text = strings.ReplaceAll(text, secret, "<secret>")
-		}
 		events = append(events, reports.Event{
-			AtMs: note.At.Sub(h.Start).Milliseconds(), Actor: note.Actor, Text: text, Evidence: slices.Contains(evidence, note.Seq),
+			AtMs: note.At.Sub(h.Start).Milliseconds(), Actor: note.Actor, Text: withoutSecrets(note.Text, h), Evidence: slices.Contains(evidence, note.Seq),
 		})
 	}
 	return events

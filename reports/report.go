@@ -23,6 +23,11 @@ type Report struct {
 	Warnings  []Finding `json:"warnings"`
 	Undecided []Finding `json:"undecided"`
 	Cases     []Case    `json:"cases"`
+
+	// Gate is set if the run was held to a baseline or to requirements.
+	Gate *Gate `json:"gate,omitempty"`
+	// Parity is set in the report of conform parity.
+	Parity *Parity `json:"parity,omitempty"`
 }
 
 // Verdict is the answer of a run.
@@ -154,8 +159,10 @@ type Status string
 
 // The statuses.
 const (
-	Passed       Status = "passed"
-	Failed       Status = "failed"
+	Passed Status = "passed"
+	Failed Status = "failed"
+	// Known is a failure that the baseline excuses.
+	Known        Status = "known"
 	Skipped      Status = "skipped"
 	Inconclusive Status = "inconclusive"
 )
@@ -177,7 +184,12 @@ type Finding struct {
 	// Also holds what else that case broke.
 	Also     []Violation `json:"also,omitempty"`
 	Timeline []Event     `json:"timeline,omitempty"`
-	Log      []string    `json:"log,omitempty"`
+	// Chat is what that case left in its chats, oldest first.
+	Chat []ChatMessage `json:"chat,omitempty"`
+	Log  []string      `json:"log,omitempty"`
+	// Known says that the baseline excuses it, and Excuse is the reason written there.
+	Known  bool   `json:"known,omitempty"`
+	Excuse string `json:"excuse,omitempty"`
 	// Replay is the command that runs that case again.
 	Replay string `json:"replay,omitempty"`
 }
@@ -190,6 +202,21 @@ type Event struct {
 	Text  string `json:"text"`
 	// Evidence marks an event that shows the violation.
 	Evidence bool `json:"evidence,omitempty"`
+}
+
+// ChatMessage is a message as a human in the chat saw it. Long text is cut in its middle.
+type ChatMessage struct {
+	ID   string `json:"id"`
+	Chat string `json:"chat"`
+	// From is "user", "bot" or, for any but the first account, a name such as "bot 2".
+	From    string   `json:"from"`
+	Text    string   `json:"text"`
+	Files   []string `json:"files,omitempty"`
+	Thread  string   `json:"thread,omitempty"`
+	ReplyTo string   `json:"replyTo,omitempty"`
+	Silent  bool     `json:"silent,omitempty"`
+	Edited  bool     `json:"edited,omitempty"`
+	Deleted bool     `json:"deleted,omitempty"`
 }
 
 // WriteJSON writes the report as indented JSON.

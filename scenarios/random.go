@@ -109,7 +109,7 @@ var anyBits = rapid.Uint64Min(1 << 8)
 func (d *dice) plan(t *rapid.T) *crashsim.Plan {
 	plan := &crashsim.Plan{Tentative: true}
 	accounts := min(mostAccounts, cmp.Or(d.Adapter.MaxAccounts, mostAccounts))
-	points := make([]crashsim.Point, 0, 32)
+	points := make([]crashsim.Point, 0, 64)
 	for i := range 1 + even(t, mostSteps, "steps") {
 		step := crashsim.Step{
 			Do: crashsim.Send, Account: even(t, accounts, "account"), Route: d.routes.Draw(t, "route").Route,

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/conform/conform/reports"
 )
@@ -15,8 +14,8 @@ import (
 // checkReportPaths finds out before a run whether its reports can be written.
 func checkReportPaths(paths []string) error {
 	for _, path := range paths {
-		if !strings.EqualFold(filepath.Ext(path), ".json") {
-			return fmt.Errorf("--report %s: the name must end in .json", path)
+		if _, err := reports.FormatOf(path); err != nil {
+			return fmt.Errorf("--report %s: %w", path, err)
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return fmt.Errorf("--report %s: that is a folder", path)
@@ -53,7 +52,11 @@ func cannotWrite(path string, err error) error {
 
 func writeReports(paths []string, report *reports.Report) error {
 	for _, path := range paths {
-		if err := replaceFile(path, func(w io.Writer) error { return reports.WriteJSON(w, report) }); err != nil {
+		write, err := reports.FormatOf(path)
+		if err != nil {
+			return err
+		}
+		if err := replaceFile(path, func(w io.Writer) error { return write(w, report) }); err != nil {
 			return err
 		}
 	}
