@@ -30,12 +30,16 @@ type screen struct {
 	color bool
 }
 
-// Printable spells out each character of text that a terminal would act on,
-// other than a line feed.
+// Printable spells out each character of text that a terminal would act on, other than a
+// line feed. So it does for the marks of a command in a GitHub Actions log: "::" at the
+// start of a line, and "##[" anywhere.
 func Printable(text string) string {
 	var out strings.Builder
-	for _, r := range text {
+	atStart := true
+	for i, r := range text {
 		switch {
+		case atStart && strings.HasPrefix(text[i:], "::"), r == '[' && strings.HasSuffix(text[:i], "##"):
+			fmt.Fprintf(&out, `\x%x`, r)
 		case r == '\t':
 			out.WriteString("    ")
 		case r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
@@ -43,6 +47,7 @@ func Printable(text string) string {
 		default:
 			out.WriteRune(r)
 		}
+		atStart = r == '\n' || atStart && unicode.IsSpace(r)
 	}
 	return out.String()
 }
