@@ -17,9 +17,12 @@ var formats = map[string]Format{
 }
 
 // FormatOf picks a file's format by its extension.
-func FormatOf(path string) (Format, error) {
-	if format := formats[strings.ToLower(filepath.Ext(path))]; format != nil {
-		return format, nil
+func FormatOf(path string) (Format, error) { return byExtension(formats, path) }
+
+func byExtension[F any](choices map[string]F, path string) (F, error) {
+	format, known := choices[strings.ToLower(filepath.Ext(path))]
+	if !known {
+		return format, fmt.Errorf("the name must end in %s", strings.Join(slices.Sorted(maps.Keys(choices)), " or "))
 	}
-	return nil, fmt.Errorf("the name must end in %s", strings.Join(slices.Sorted(maps.Keys(formats)), " or "))
+	return format, nil
 }
