@@ -7,8 +7,12 @@ type Parity struct {
 	Left  string `json:"left"`
 	Right string `json:"right"`
 	// Answer says in a sentence whether it is safe to switch, and with what guarantee.
-	Answer     string      `json:"answer"`
+	Answer string `json:"answer"`
+	// Safe says that every condition which applies was measured and met, and so was the guarantee.
+	Safe       bool        `json:"safe"`
 	Conditions []Condition `json:"conditions"`
+	// Replayed holds all that the two sides did, in the report of one case.
+	Replayed *Difference `json:"replayed,omitempty"`
 }
 
 // Condition is one thing that must hold before the switch.
