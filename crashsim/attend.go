@@ -52,6 +52,9 @@ func (x *execution) submit(l *letter) {
 	if l.err = errors.New("submit is for use while deliver is open"); delivering {
 		l.message.Channel, l.message.AccountID = x.history.Profile.Name, x.stage.accounts[l.account].ID
 		x.note("adapter", "submits the message")
+		if record := &x.history.Steps[x.acting]; !slices.Contains(record.Submitted, l.message.ID) {
+			record.Submitted = append(record.Submitted, l.message.ID)
+		}
 		l.receipt, l.err = x.engine.Send(x.life, lifecycle.Request{Message: l.message})
 	}
 	if x.life.Err() == nil {

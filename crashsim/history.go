@@ -84,6 +84,8 @@ type StepRecord struct {
 	Bot string
 	// Intent is the last state stored, for a step that sends.
 	Intent lifecycle.Intent
+	// Submitted holds the id of each message that a prepared dispatcher handed over for it, once.
+	Submitted []string
 
 	// These are about what happens only once, however often the step is done. askedAs is
 	// the id under which its question first reached the handler.

@@ -25,6 +25,8 @@ type Plan struct {
 	// WithoutKeys hides the adapter's idempotency keys from the engine, so that
 	// an unknown send is looked up.
 	WithoutKeys bool `json:"withoutKeys,omitempty"`
+	// KeepsFields has the ledger hold the fields of each request.
+	KeepsFields bool `json:"-"`
 	// Alone asks for a process that serves no other case.
 	Alone bool `json:"-"`
 	// Crowd is how many copies of the plan run beside it, each with accounts of its

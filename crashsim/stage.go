@@ -58,6 +58,9 @@ func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 		s.setForListening(plan)
 	}
 	for i, bot := range s.bots {
+		if plan.KeepsFields {
+			bot.KeepFields()
+		}
 		id := s.name + "a" + strconv.Itoa(i+1)
 		stateDir, err := s.dirs.take(id, s.reusesDirs)
 		if err != nil {

@@ -25,9 +25,9 @@ type Account struct {
 	// Native is whatever the dialect keeps for the bot. The world's lock guards it.
 	Native any
 
-	world     *World
-	feed      feed
-	hearsBots bool
+	world                  *World
+	feed                   feed
+	hearsBots, keepsFields bool
 }
 
 // AddAccount makes a bot.

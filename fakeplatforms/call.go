@@ -48,7 +48,11 @@ func (c *Call) run(endpoint Endpoint) Response {
 	if endpoint.Handle == nil {
 		return c.NotModelled()
 	}
-	return endpoint.Handle(c)
+	response := endpoint.Handle(c)
+	if c.world != nil && c.Account.keepsFields && endpoint.Effect != Transfer && endpoint.Effect != Upload {
+		c.record.Fields = c.fields()
+	}
+	return response
 }
 
 // NotModelled answers a request that the platform would understand and the fake

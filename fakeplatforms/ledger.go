@@ -34,6 +34,8 @@ type Request struct {
 	// Text and Forms are what it asked to post, whether or not that was applied.
 	Text  string
 	Forms Form
+	// Fields is set after [Account.KeepFields], for any request but an upload.
+	Fields []Field
 	// Messages holds the serials of the messages that it posted or changed or,
 	// for a Repeat, that the first use of its key did.
 	Messages []int

@@ -33,6 +33,9 @@ type Profile struct {
 	Inbound Inbound
 	Streams Streams
 
+	// RoleOf says what a [Field] of a request means.
+	RoleOf func(name, value string) FieldRole `json:"-"`
+
 	// Unauthorized answers an unknown token. RateLimited and ServerError are the
 	// answers of the faults of those names.
 	Unauthorized, RateLimited, ServerError *Refusal

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -105,6 +106,7 @@ var profile = &fake.Profile{
 	Unauthorized:    unauthorized,
 	RateLimited:     refusal("rate-limited", fake.RateLimit, http.StatusTooManyRequests, 0, "You are being rate limited."),
 	ServerError:     refusal("server-error", fake.Transient, http.StatusInternalServerError, 0, "500: Internal Server Error"),
+	RoleOf:          roleOf,
 	Refusals: []*fake.Refusal{
 		unauthorized,
 		refusal("missing-access", fake.Permission, http.StatusForbidden, 50001, "Missing Access"),
@@ -114,4 +116,20 @@ var profile = &fake.Profile{
 		ofForm(fake.FormCard, "components", formError("components", "COMPONENT_VALIDATION_FAILED", "Component validation failed")),
 		ofForm(fake.FormVoice, "voice", badRequest("", 50173, "You cannot send voice messages in this channel.")),
 	},
+}
+
+func roleOf(name, value string) fake.FieldRole {
+	switch name = strings.TrimPrefix(name, "payload_json/"); name {
+	case "nonce", "enforce_nonce":
+		return fake.HiddenField
+	case "message_reference/fail_if_not_exists":
+		return map[string]fake.FieldRole{"true": fake.IdleField}[value]
+	case "flags", "message_reference/type":
+		return map[string]fake.FieldRole{"0": fake.IdleField}[value]
+	case "allowed_mentions/parse":
+		// An empty list is how mentions are turned off.
+		return fake.PlainField
+	default:
+		return map[string]fake.FieldRole{"false": fake.IdleField, "[]": fake.IdleField}[value]
+	}
 }

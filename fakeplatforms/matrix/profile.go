@@ -3,6 +3,7 @@ package matrix
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -32,6 +33,7 @@ var profile = &fake.Profile{
 	IdempotencyKeys: true, RateLimitPerAccount: true,
 	Inbound:      fake.Inbound{Redelivers: true, Repeats: true, BotsUnmarked: true},
 	Unauthorized: unknownToken, RateLimited: rateLimited, ServerError: serverError,
+	RoleOf: roleOf,
 	Refusals: []*fake.Refusal{
 		unknownToken,
 		expiredToken,
@@ -94,3 +96,14 @@ func invalid(text string) *fake.Refusal { return badRequest("M_UNKNOWN", text) }
 func badJSON(text string) *fake.Refusal { return badRequest("M_BAD_JSON", text) }
 
 func badParameter(text string) *fake.Refusal { return badRequest("M_INVALID_PARAM", text) }
+
+func roleOf(name, value string) fake.FieldRole {
+	switch key, _, _ := strings.Cut(name, "/"); {
+	case !specKey.MatchString(key):
+		return fake.HiddenField
+	case value == "false" || value == "[]":
+		return fake.IdleField
+	default:
+		return fake.PlainField
+	}
+}

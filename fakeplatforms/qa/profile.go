@@ -2,6 +2,7 @@ package qa
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -55,10 +56,22 @@ var profile = &fake.Profile{
 	Unauthorized: unauthorized,
 	RateLimited:  refusal("rate-limited", fake.RateLimit, http.StatusTooManyRequests),
 	ServerError:  refusal("server-error", fake.Transient, http.StatusInternalServerError),
+	RoleOf:       roleOf,
 	Refusals: []*fake.Refusal{
 		unauthorized, forbidden, chatNotFound,
 		refusalOf(fake.FormMarkup, "markup-refused"),
 		refusalOf(fake.FormCard, "card-refused"),
 		refusalOf(fake.FormVoice, "voice-refused"),
 	},
+}
+
+func roleOf(name, value string) fake.FieldRole {
+	switch key, _, _ := strings.Cut(name, "/"); {
+	case key == "metadata":
+		return fake.HiddenField
+	case value == "false" || value == "[]":
+		return fake.IdleField
+	default:
+		return fake.PlainField
+	}
 }

@@ -85,6 +85,7 @@ var profile = &fake.Profile{
 	Unauthorized: invalidAuth,
 	RateLimited:  &fake.Refusal{Name: "rate-limited", Class: fake.RateLimit, Status: http.StatusTooManyRequests, Code: "ratelimited"},
 	ServerError:  &fake.Refusal{Name: "server-error", Class: fake.Transient, Status: http.StatusInternalServerError},
+	RoleOf:       roleOf,
 	Refusals: []*fake.Refusal{
 		invalidAuth,
 		refusal("token_revoked", fake.Auth),
@@ -96,4 +97,18 @@ var profile = &fake.Profile{
 		ambiguous("fatal_error"),
 		{Name: "blocks", Class: fake.InvalidPayload, Status: http.StatusOK, Code: "invalid_blocks", Form: fake.FormCard},
 	},
+}
+
+// roleOf keeps the flags that mean something when they are off: markup, unfurling and emoji.
+func roleOf(name, value string) fake.FieldRole {
+	switch key, _, _ := strings.Cut(name, "/"); {
+	case key == "metadata":
+		return fake.HiddenField
+	case name == "mrkdwn" && value == "true", value == "[]":
+		return fake.IdleField
+	case value == "false" && name != "mrkdwn" && !strings.HasPrefix(name, "unfurl_") && !strings.HasSuffix(name, "/emoji"):
+		return fake.IdleField
+	default:
+		return fake.PlainField
+	}
 }

@@ -3,6 +3,7 @@ package telegram
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -88,6 +89,7 @@ var profile = &fake.Profile{
 	Unauthorized: unauthorized,
 	RateLimited:  &fake.Refusal{Name: "rate-limited", Class: fake.RateLimit, Status: http.StatusTooManyRequests, Text: "Too Many Requests"},
 	ServerError:  &fake.Refusal{Name: "server-error", Class: fake.Transient, Status: http.StatusInternalServerError, Text: "Internal Server Error"},
+	RoleOf:       roleOf,
 	Refusals: []*fake.Refusal{
 		unauthorized,
 		forbidden("blocked", "bot was blocked by the user"),
@@ -98,4 +100,12 @@ var profile = &fake.Profile{
 		refusalOf(fake.FormVoice, "voice", fake.InvalidPayload, "VOICE_MESSAGES_FORBIDDEN"),
 		badPhoto,
 	},
+}
+
+// roleOf goes by the fact that each of the Bot API's flags is off unless it is given.
+func roleOf(_, value string) fake.FieldRole {
+	if value == "false" || value == "[]" || strings.HasPrefix(value, "attach://") {
+		return fake.IdleField
+	}
+	return fake.PlainField
 }
