@@ -14,6 +14,8 @@ type Format func(io.Writer, *Report) error
 
 var formats = map[string]Format{
 	".json": WriteJSON,
+	".md":   WriteMarkdown,
+	".xml":  WriteJUnit,
 }
 
 // FormatOf picks a file's format by its extension.

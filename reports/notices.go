@@ -40,6 +40,29 @@ func Notices(report *Report) []Notice {
 	return notices
 }
 
+// Conclusion is the certificate, the totals and the verdict, as the terminal shows them.
+func Conclusion(report *Report) string {
+	return textOf(func(s *screen) {
+		if report.Parity != nil {
+			s.paragraph(plain, "", report.Parity.Answer)
+			s.blank()
+		}
+		if report.Stats.Cases > 0 {
+			s.certificate(report.Certificate)
+			s.totals(report)
+		}
+		s.lastLine(report)
+	})
+}
+
+func (s *screen) lastLine(report *Report) {
+	if report.Parity != nil {
+		s.headline(parityVerdict(report))
+	} else {
+		s.verdict(report)
+	}
+}
+
 // notice lets the verdict have the last word on what fails.
 func notice(report *Report, level Level, title string, write func(*screen)) Notice {
 	if report.Verdict == Certified {
@@ -59,7 +82,7 @@ func verdictNotice(report *Report) Notice {
 	if report.Verdict == Broken {
 		level = Failure
 	}
-	return notice(report, level, "verdict", func(s *screen) { s.verdict(report) })
+	return notice(report, level, "verdict", func(s *screen) { s.lastLine(report) })
 }
 
 func changeNotices(report *Report) (notices []Notice) {
@@ -89,20 +112,18 @@ func conditionNotices(report *Report) (notices []Notice) {
 	if report.Parity == nil {
 		return nil
 	}
-	for _, c := range report.Parity.Conditions {
+	for i, c := range report.Parity.Conditions {
 		if c.State == Unmet || c.State == NotMeasured {
-			notices = append(notices, conditionNotice(report, c))
+			notices = append(notices, conditionNotice(report, i))
 		}
 	}
 	return notices
 }
 
-func conditionNotice(report *Report, c Condition) Notice {
+func conditionNotice(report *Report, i int) Notice {
+	c := report.Parity.Conditions[i]
 	level := map[ConditionState]Level{Unmet: Failure, NotMeasured: Doubt}[c.State]
-	return notice(report, level, string(c.State)+": "+c.ID, func(s *screen) {
-		s.paragraph(plain, "", c.ID+": "+c.Promise)
-		s.paragraph(plain, "  ", c.Evidence)
-	})
+	return notice(report, level, string(c.State)+": "+c.ID, func(s *screen) { s.condition(report.Parity, i+1, c) })
 }
 
 func findingNotices(report *Report) (notices []Notice) {
