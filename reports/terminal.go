@@ -144,14 +144,18 @@ func (s *screen) timeline(events []Event) {
 	}
 	s.blank()
 	for _, event := range events {
-		look, mark, at := plain, " ", fmt.Sprint(event.AtMs, "ms")
+		look, mark := plain, " "
 		if event.Evidence {
 			look, mark = bold, ">"
 		}
-		if event.AtMs >= 100_000 {
-			at = (time.Duration(event.AtMs) * time.Millisecond).Round(time.Second).String()
-		}
-		s.paragraph(look, fmt.Sprintf("  %s %7s  %-8s  ", mark, at, event.Actor), event.Text)
+		s.paragraph(look, fmt.Sprintf("  %s %7s  %-8s  ", mark, elapsed(event.AtMs), event.Actor), event.Text)
 	}
 	s.blank()
+}
+
+func elapsed(ms int64) string {
+	if ms < 100_000 {
+		return fmt.Sprint(ms, "ms")
+	}
+	return (time.Duration(ms) * time.Millisecond).Round(time.Second).String()
 }
