@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -69,19 +68,16 @@ type Runner struct {
 // the adapter's is a *StartError. Close the runner to end all that it started.
 func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, err error) {
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
-	// The adapter runs in another folder, so the paths that it is given must be absolute.
-	if options.Dir, err = filepath.Abs(cmp.Or(options.Dir, os.TempDir())); err == nil {
-		options.Dir, err = os.MkdirTemp(options.Dir, "conform-cases-")
-	}
+	files, err := newFolder(subject, options.Dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+		return nil, err
 	}
 	cores := runtime.GOMAXPROCS(0)
 	r := &Runner{
 		subject: subject, options: options,
 		starting: make(chan struct{}, cores), delivering: make(chan struct{}, workersPerCore*cores), idle: make(chan struct{}, 1),
 	}
-	r.shelf.root, r.dirs.root = options.Dir, options.Dir
+	r.shelf.folder, r.dirs.folder = files, files
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	r.crew = &crew{work: make(chan func()), dismissed: r.ctx.Done()}
 	if err := r.meet(); err != nil {
@@ -182,7 +178,7 @@ func (r *Runner) Close() {
 	if spare := r.spare.Swap(nil); spare != nil {
 		_ = spare.kill()
 	}
-	_ = os.RemoveAll(r.options.Dir)
+	_ = os.RemoveAll(r.dirs.root)
 }
 
 func (r *Runner) enqueue(l *lane, j job) {

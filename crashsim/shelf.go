@@ -1,6 +1,7 @@
 package crashsim
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -13,8 +14,8 @@ import (
 // shelf keeps attachments on disk. Cases that send the same file share it, since
 // writing it for each costs more than the rest of the case.
 type shelf struct {
-	root string
-	mu   sync.Mutex
+	folder
+	mu sync.Mutex
 }
 
 // path is where a file is. It is written again if an adapter has removed it.
@@ -28,5 +29,5 @@ func (s *shelf) path(file fake.File) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	return path, os.WriteFile(path, file.Data, 0o400)
+	return path, cmp.Or(os.WriteFile(path, file.Data, 0o400), s.share(path, 0o444), s.share(filepath.Dir(path), 0o777))
 }

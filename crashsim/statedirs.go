@@ -1,6 +1,7 @@
 package crashsim
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"sync"
@@ -13,7 +14,7 @@ var untouched = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 // stateDirs makes the accounts' folders. Making and removing one costs a third of a small
 // case, so one that an adapter has not used can be handed out again.
 type stateDirs struct {
-	root string
+	folder
 
 	mu    sync.Mutex
 	spare []string
@@ -30,7 +31,7 @@ func (d *stateDirs) take(name string, reuse bool) (string, error) {
 	}
 	d.mu.Unlock()
 	path := filepath.Join(d.root, name)
-	if err := os.Mkdir(path, 0o700); err != nil || !reuse {
+	if err := cmp.Or(os.Mkdir(path, 0o700), d.share(path, 0o777)); err != nil || !reuse {
 		return path, err
 	}
 	return path, os.Chtimes(path, untouched, untouched)

@@ -20,6 +20,12 @@ type SlowStarter interface {
 	StartTime() time.Duration
 }
 
+// Confined is a Subject that may see only one folder of this machine, and as any user. If it
+// names one, its state folders and attachments are made there, and are open to all.
+type Confined interface {
+	SharedDir() string
+}
+
 // Watch is told what an instance says outside its answers.
 type Watch struct {
 	Log       func(line string)

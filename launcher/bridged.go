@@ -13,16 +13,16 @@ import (
 )
 
 const (
-	// bridgeStartTime allows for a framework that loads thousands of files.
-	bridgeStartTime = time.Minute
+	// slowStartTime allows for a framework that loads thousands of files, or a busy container engine.
+	slowStartTime = time.Minute
 	// checkTime is longer, since the first load also fills the compile cache.
-	checkTime = 3 * bridgeStartTime
+	checkTime = 3 * slowStartTime
 )
 
 // StartTime implements crashsim.SlowStarter.
 func (a *Adapter) StartTime() time.Duration {
-	if a.Bridged {
-		return bridgeStartTime
+	if a.Bridged || a.image != nil {
+		return slowStartTime
 	}
 	return 0
 }

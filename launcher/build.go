@@ -19,12 +19,8 @@ import (
 
 // build makes a folder's adapter ready, and gives the command that runs it.
 func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]string, error) {
-	env := a.setUpEnvironment(m.env)
-	if m.build != nil {
-		a.status("Building " + folder)
-		if err := runSetUp(ctx, folder, env, m.build); err != nil {
-			return nil, fmt.Errorf("the build failed: %w", err)
-		}
+	if err := a.runBuild(ctx, folder, m); err != nil {
+		return nil, err
 	}
 	if m.command != nil {
 		return m.command, nil
@@ -36,13 +32,22 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 		}
 		return command, err
 	}
-	a.status("Building " + folder)
 	binary := filepath.Join(a.scratch, "adapter.exe")
 	// Without debug tables the link takes half as long, and stack traces still read.
-	if err := runSetUp(ctx, folder, env, []string{"go", "build", "-ldflags=-s -w", "-o", binary, "."}); err != nil {
-		return nil, fmt.Errorf("the build failed: %w", err)
+	m.build = []string{"go", "build", "-ldflags=-s -w", "-o", binary, "."}
+	return []string{binary}, a.runBuild(ctx, folder, m)
+}
+
+// runBuild runs the manifest's build, if it has one.
+func (a *Adapter) runBuild(ctx context.Context, folder string, m manifest) error {
+	if m.build == nil {
+		return nil
 	}
-	return []string{binary}, nil
+	a.status("Building " + folder)
+	if err := runSetUp(ctx, folder, a.setUpEnvironment(m.env), m.build); err != nil {
+		return fmt.Errorf("the build failed: %w", err)
+	}
+	return nil
 }
 
 func noAdapter(folder string, m manifest) error {

@@ -5,22 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/launcher/internal/program"
 	"github.com/conform/conform/protocol"
 )
 
 // grace is how long a process that is going may take to be gone.
 const grace = 500 * time.Millisecond
 
-// child is an adapter that runs as a child process.
+// child is an adapter that is driven over its stdio, as a child process or in a container.
 type child struct {
-	command  []string
-	dir      string
+	program  program.Program
 	env      []string
 	platform string
 	proxies  *proxies
@@ -30,12 +29,13 @@ type child struct {
 type process struct {
 	*protocol.Client
 	*logReader
-	cmd           *exec.Cmd
+	running       program.Process
 	stdin, stdout *os.File
 	proxy         *fake.Proxy
 
-	// exited is closed once the child is gone. exit says how it went.
+	// exited is closed once the child is gone. status says how it went.
 	exited chan struct{}
+	status string
 	exit   error
 	once   sync.Once
 }
@@ -46,7 +46,7 @@ func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instan
 		return nil, err
 	}
 	c.env = append(proxyEnv, c.env...)
-	p, err := c.spawn(watch.Log)
+	p, err := c.spawn(ctx, watch.Log)
 	if err != nil {
 		proxy.Close()
 		return nil, err
@@ -73,29 +73,28 @@ func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instan
 	}
 }
 
-func (c child) spawn(log func(string)) (*process, error) {
+func (c child) spawn(ctx context.Context, log func(string)) (*process, error) {
 	childIn, stdin, inErr := os.Pipe()
 	stdout, childOut, outErr := os.Pipe()
 	logs, logErr := newLogReader(log)
-	defer childIn.Close()
-	defer childOut.Close()
+	stdio := program.Stdio{In: childIn, Out: childOut}
 
 	p := &process{logReader: logs, stdin: stdin, stdout: stdout, exited: make(chan struct{})}
 	err := errors.Join(inErr, outErr, logErr)
 	if err == nil {
-		p.cmd = exec.Command(c.command[0], c.command[1:]...)
-		p.cmd.Dir, p.cmd.Env, p.cmd.SysProcAttr = c.dir, c.env, ownGroup()
-		p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = childIn, childOut, logs.writeEnd
-		err = p.cmd.Start()
+		stdio.Err = logs.writeEnd
+		p.running, err = c.program.Start(ctx, c.env, stdio)
+	} else {
+		stdio.Close()
+		err = fmt.Errorf("cannot make the adapter's pipes: %w", err)
 	}
 	if err != nil {
 		p.closePipes()
-		return nil, cannotRun(c.command[0], err)
+		return nil, err
 	}
 	go func() {
-		_ = p.cmd.Wait()
-		// Whatever it started goes with it, and cannot hold its stdout open for long.
-		killGroup(p.cmd.Process)
+		p.status = p.running.Wait()
+		// Whatever it started cannot hold its stdout open for long.
 		_ = p.stdout.SetReadDeadline(time.Now().Add(grace))
 		close(p.exited)
 	}()
@@ -111,7 +110,7 @@ func (p *process) Kill() error {
 	}
 }
 
-// end kills the process group. If the adapter had stopped answering, it says why.
+// end kills the adapter. If the adapter had stopped answering, it says why.
 func (p *process) end(stopped bool) error {
 	p.once.Do(func() {
 		if stopped {
@@ -120,7 +119,7 @@ func (p *process) end(stopped bool) error {
 		select {
 		case <-p.exited:
 		default:
-			killGroup(p.cmd.Process)
+			p.running.Kill()
 			<-p.exited
 		}
 		if p.Client != nil {
@@ -136,8 +135,8 @@ func (p *process) end(stopped bool) error {
 func (p *process) whyStopped() error {
 	select {
 	case <-p.exited:
-		return fmt.Errorf("the adapter exited (%s)", p.cmd.ProcessState)
-	case <-time.After(grace):
+		return fmt.Errorf("the adapter exited (%s)", p.status)
+	case <-time.After(p.running.Lag() + grace):
 		return fmt.Errorf("the adapter closed its stdout, or wrote a line of over %d MiB", protocol.MaxLineBytes>>20)
 	}
 }

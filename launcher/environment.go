@@ -17,14 +17,14 @@ var inherited = strings.Fields(`
 	NODE_PATH NVM_DIR VOLTA_HOME DENO_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR
 	JAVA_HOME CLASSPATH DOTNET_ROOT CARGO_HOME RUSTUP_HOME GEM_HOME GEM_PATH RBENV_ROOT`)
 
-// tempVariables keeps what a killed process leaves in the scratch folder.
-func (a *Adapter) tempVariables() []string {
-	return []string{"TMPDIR=" + a.scratch, "TMP=" + a.scratch, "TEMP=" + a.scratch}
+// tempVariables keeps what a killed process leaves in a folder that is removed.
+func tempVariables(dir string) []string {
+	return []string{"TMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir}
 }
 
 // setUpEnvironment is for a build or an install, which may need the user's credentials.
 func (a *Adapter) setUpEnvironment(fromManifest []string) []string {
-	return slices.Concat(os.Environ(), a.tempVariables(), fromManifest)
+	return slices.Concat(os.Environ(), tempVariables(a.scratch), fromManifest)
 }
 
 // environment is what the adapter runs with, after its proxy's variables. The manifest's
@@ -37,5 +37,5 @@ func (a *Adapter) environment(fromManifest []string) []string {
 		}
 		return !slices.Contains(inherited, name)
 	})
-	return slices.Concat(env, a.tempVariables(), fromManifest)
+	return slices.Concat(env, tempVariables(a.scratch), fromManifest)
 }

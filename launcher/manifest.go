@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/conform/conform/launcher/internal/program"
 )
 
 const (
@@ -24,6 +28,8 @@ type manifest struct {
 	path           string
 	platform       string
 	build, command []string
+	container      *program.Container
+	containerAt    *token.Token
 	// env holds NAME=value.
 	env    []string
 	config json.RawMessage
@@ -51,17 +57,19 @@ func manifestOfFolder(folder, given string) (manifest, error) {
 func manifestWithoutFolder(given string) (manifest, error) {
 	if given == "" {
 		m, err := findManifest(".")
-		if m.command != nil || m.build != nil {
+		if m.isOfFolder() {
 			return manifest{}, nil
 		}
 		return m, err
 	}
 	m, err := readManifest(given)
-	if m.command != nil || m.build != nil {
-		return m, fmt.Errorf("%s: command and build are only for an adapter in a folder: remove them", given)
+	if m.isOfFolder() {
+		return m, fmt.Errorf("%s: command, build and container are only for an adapter in a folder: remove them", given)
 	}
 	return m, err
 }
+
+func (m manifest) isOfFolder() bool { return m.command != nil || m.build != nil || m.container != nil }
 
 func findManifest(folder string) (manifest, error) {
 	entries, err := os.ReadDir(folder)
@@ -97,7 +105,7 @@ func readManifest(path string) (manifest, error) {
 		return manifest{}, fmt.Errorf("%s is larger than %d KiB: keep large settings in a file of the adapter's own", path, maxManifestBytes>>10)
 	}
 	m := manifest{path: path}
-	if wrong := m.parse(string(text)); wrong != nil {
+	if wrong := cmp.Or(m.parse(string(text)), m.containerConflict()); wrong != nil {
 		return manifest{}, fmt.Errorf("%s:%w", path, wrong)
 	}
 	return m, nil

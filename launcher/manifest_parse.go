@@ -18,6 +18,7 @@ var manifestKeys = map[string]func(*manifest, ast.Node) *mistake{
 	"platform":     readPlatform,
 	"build":        func(m *manifest, value ast.Node) (wrong *mistake) { m.build, wrong = words(value); return wrong },
 	"command":      func(m *manifest, value ast.Node) (wrong *mistake) { m.command, wrong = words(value); return wrong },
+	"container":    readContainer,
 	"env":          readEnv,
 	"config":       readConfig,
 	"capabilities": func(m *manifest, value ast.Node) *mistake { return readCapabilities(m, nil, value) },

@@ -10,6 +10,7 @@ import (
 
 	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/fakeplatforms/registry"
+	"github.com/conform/conform/launcher/internal/program"
 	"github.com/conform/conform/launcher/internal/qaadapter"
 )
 
@@ -21,6 +22,8 @@ type Options struct {
 	Platform string
 	// Status is told of each step that may take a while.
 	Status func(text string)
+	// Containers is needed for a manifest that has a container.
+	Containers Containers
 }
 
 // Adapter is an adapter that is ready to be started. Close it when done.
@@ -36,6 +39,9 @@ type Adapter struct {
 	scratch string
 	env     []string
 	proxies *proxies
+	// image and shared are set for an adapter in a container.
+	image  program.Image
+	shared string
 }
 
 // Prepare finds the adapter that target names, and builds or installs it. Target
@@ -82,6 +88,9 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if a.scratch, err = newScratchDir(); err != nil {
 		return fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
+	if m.container != nil {
+		return a.contain(ctx, target, m, options.Containers)
+	}
 	if a.proxies, err = newProxies(a.scratch); err != nil {
 		return err
 	}
@@ -96,8 +105,12 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
-	a.Subject = m.declaring(child{command: command, dir: target, env: a.env, platform: a.Platform, proxies: a.proxies})
+	a.drive(localCommand{words: command, dir: target}, m)
 	return nil
+}
+
+func (a *Adapter) drive(p program.Program, m manifest) {
+	a.Subject = m.declaring(child{program: p, env: a.env, platform: a.Platform, proxies: a.proxies})
 }
 
 // newScratchDir gives an absolute path, since children run in other folders.
@@ -106,7 +119,7 @@ func newScratchDir() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(parent, "conform-adapter-")
+	return os.MkdirTemp(parent, program.ScratchPrefix)
 }
 
 // RefusedHosts lists the hosts outside this machine that the adapter tried to reach.
@@ -119,6 +132,9 @@ func (a *Adapter) RefusedHosts() []string {
 
 // Close removes what Prepare made, other than the cache of npm packages.
 func (a *Adapter) Close() {
+	if a.image != nil {
+		a.image.Remove()
+	}
 	if a.scratch != "" {
 		_ = os.RemoveAll(a.scratch)
 	}

@@ -1,0 +1,38 @@
+package launcher
+
+import (
+	"context"
+	"os/exec"
+	"time"
+
+	"github.com/conform/conform/launcher/internal/program"
+)
+
+// localCommand is a program on this machine.
+type localCommand struct {
+	words []string
+	dir   string
+}
+
+func (c localCommand) Start(_ context.Context, env []string, stdio program.Stdio) (program.Process, error) {
+	defer stdio.Close()
+	cmd := exec.Command(c.words[0], c.words[1:]...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.dir, env, ownGroup()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdio.In, stdio.Out, stdio.Err
+	if err := cmd.Start(); err != nil {
+		return nil, cannotRun(c.words[0], err)
+	}
+	return group{cmd}, nil
+}
+
+// group is a process and all that it started.
+type group struct{ leader *exec.Cmd }
+
+func (g group) Kill()            { killGroup(g.leader.Process) }
+func (group) Lag() time.Duration { return 0 }
+
+func (g group) Wait() string {
+	_ = g.leader.Wait()
+	g.Kill()
+	return g.leader.ProcessState.String()
+}
