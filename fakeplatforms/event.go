@@ -94,6 +94,9 @@ func (f *feed) unsettled() []*Event {
 }
 
 func (w *World) announce(change Event, message *Message) {
+	if w.watcher != nil && !message.Hidden && !change.Again {
+		w.watcher.Message(*message)
+	}
 	if w.server.announcer == nil {
 		return
 	}

@@ -25,7 +25,10 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	}
 	if call.fault.Kind == Slow {
 		w.mu.Unlock()
-		time.Sleep(call.fault.Wait)
+		select {
+		case <-time.After(call.fault.Wait):
+		case <-w.closed.Done():
+		}
 		w.mu.Lock()
 		if w.frozen {
 			return Response{}, Fault{Kind: FreezeBefore}
@@ -53,6 +56,9 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 		w.requests = slices.Delete(w.requests, 0, Retained)
 	}
 	w.requests = append(w.requests, call.record)
+	if w.watcher != nil {
+		w.watcher.Request(call.record)
+	}
 	if call.record.Applied || endpoint.Effect == Receive {
 		w.pump()
 	}
@@ -120,6 +126,14 @@ func (c *Call) meetStandingTrouble() {
 			return
 		}
 	}
+}
+
+// Heal ends the trouble that faults have left in force: rate limits, and refusals of a form.
+func (w *World) Heal() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.forbidden = nil
+	clear(w.throttled)
 }
 
 func (c *Call) refuseInstead(kind FaultKind, refusal *Refusal) {

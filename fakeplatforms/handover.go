@@ -78,6 +78,9 @@ func (w *World) hand(stage Stage, via Transport, event *Event) (fault Fault, acr
 		w.handovers = slices.Delete(w.handovers, 0, Retained)
 	}
 	w.handovers = append(w.handovers, step)
+	if w.watcher != nil {
+		w.watcher.Handover(step)
+	}
 	w.wake()
 	return fault, across
 }

@@ -42,6 +42,9 @@ func Listen(dialect Dialect, port int) (*Server, error) {
 // URL takes the place of the real API's origin.
 func (s *Server) URL() string { return "http://" + s.listener.address }
 
+// Profile describes the platform that the server runs.
+func (s *Server) Profile() *Profile { return s.profile }
+
 // CutConnections closes every client's connection. When it returns, no request
 // that was sent before can still be applied.
 func (s *Server) CutConnections() {

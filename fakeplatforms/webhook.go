@@ -81,16 +81,31 @@ func (a *Account) Reach(webhookURL string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if webhookURL != "" && webhookURL != f.webhook.URL && !f.pushesToWebhook() {
-		if _, pushes := w.server.dialect.(Pusher); !pushes {
-			return errors.New(w.server.profile.Title + " has no webhooks")
-		}
-		if err := checkLoopback(webhookURL); err != nil {
+		if err := a.pointWebhook(webhookURL); err != nil {
 			return err
 		}
-		f.webhook, f.subscribed = Webhook{URL: webhookURL, Secret: a.WebhookSecret}, true
 	}
 	f.away = false
 	w.pump()
+	return nil
+}
+
+// MoveWebhook is Reach for a URL that takes the place of any webhook that the bot has.
+func (a *Account) MoveWebhook(webhookURL string) error {
+	a.world.mu.Lock()
+	defer a.world.mu.Unlock()
+	defer a.world.pump()
+	return a.pointWebhook(webhookURL)
+}
+
+func (a *Account) pointWebhook(webhookURL string) error {
+	if _, pushes := a.world.server.dialect.(Pusher); !pushes {
+		return errors.New(a.world.server.profile.Title + " has no webhooks")
+	}
+	if err := checkLoopback(webhookURL); err != nil {
+		return err
+	}
+	a.feed.webhook, a.feed.subscribed, a.feed.away = Webhook{URL: webhookURL, Secret: a.WebhookSecret}, true, false
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package fakeplatforms
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strconv"
@@ -19,6 +20,8 @@ type World struct {
 	human  string
 	// humanSerial is the number that human is made from.
 	humanSerial int64
+	closed      context.Context
+	markClosed  context.CancelFunc
 
 	mu         sync.Mutex
 	accounts   []*Account
@@ -32,6 +35,7 @@ type World struct {
 	lastSeq    int
 	skipped    time.Duration
 
+	watcher           Watcher
 	intercept         func(Request) Fault
 	interceptHandover func(Handover) Fault
 	forbidden         []*Refusal
@@ -50,7 +54,10 @@ type World struct {
 // NewWorld makes a world with no bots and no chats. Close it to free it.
 func (s *Server) NewWorld() *World {
 	serial := serials.Add(1)
+	closed, markClosed := context.WithCancel(context.Background())
 	return &World{
+		closed:      closed,
+		markClosed:  markClosed,
 		server:      s,
 		human:       s.dialect.HumanID(serial),
 		humanSerial: serial,
@@ -69,6 +76,7 @@ func (w *World) Close() {
 		w.release()
 	}
 	w.frozen = true
+	w.markClosed()
 	w.pump()
 	for _, account := range w.accounts {
 		for _, credential := range account.credentials() {
