@@ -7,53 +7,25 @@ import (
 	"strings"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/inspector"
 	"github.com/conform/conform/reports"
 )
 
 // ledgerLine is a request that a fake got, or a bot's message that a chat shows.
 type ledgerLine struct {
-	Platform string        `json:"platform"`
-	Request  *seenRequest  `json:"request,omitempty"`
-	Message  *shownMessage `json:"message,omitempty"`
-}
-
-type seenRequest struct {
-	Endpoint string         `json:"endpoint"`
-	Effect   fake.Effect    `json:"effect"`
-	Chat     string         `json:"chat,omitempty"`
-	Applied  bool           `json:"applied"`
-	Fault    fake.FaultKind `json:"fault,omitempty"`
-	Error    string         `json:"error,omitempty"`
-}
-
-type shownMessage struct {
-	Chat    string   `json:"chat"`
-	ID      string   `json:"id"`
-	Text    string   `json:"text"`
-	Thread  string   `json:"thread,omitempty"`
-	ReplyTo string   `json:"replyTo,omitempty"`
-	Files   []string `json:"files,omitempty"`
-	Edited  bool     `json:"edited,omitempty"`
-	Silent  bool     `json:"silent,omitempty"`
+	Platform string             `json:"platform"`
+	Request  *inspector.Request `json:"request,omitempty"`
+	Message  *inspector.Message `json:"message,omitempty"`
 }
 
 func ledgerLines(platform string, ledger fake.Ledger) (lines []ledgerLine) {
 	for _, r := range ledger.Requests {
-		request := &seenRequest{Endpoint: r.Endpoint, Effect: r.Effect, Chat: r.Chat, Applied: r.Applied, Fault: r.Fault}
-		if r.Refusal != nil {
-			request.Error = r.Refusal.Name
-		}
-		lines = append(lines, ledgerLine{Platform: platform, Request: request})
+		lines = append(lines, ledgerLine{Platform: platform, Request: new(inspector.RequestOf(r))})
 	}
 	for _, m := range ledger.Messages {
-		if !m.FromBot || m.Deleted {
-			continue
+		if m.FromBot && !m.Deleted {
+			lines = append(lines, ledgerLine{Platform: platform, Message: new(inspector.MessageOf(m))})
 		}
-		message := &shownMessage{Chat: m.Chat, ID: m.ID, Text: m.Text, Thread: m.Thread, ReplyTo: m.ReplyTo, Edited: m.Edited, Silent: m.Silent}
-		for _, file := range m.Files {
-			message.Files = append(message.Files, file.Name)
-		}
-		lines = append(lines, ledgerLine{Platform: platform, Message: message})
 	}
 	return lines
 }
