@@ -17,8 +17,7 @@ type Case struct {
 	// is then skipped.
 	Missing *Capability
 
-	// path is the position of its story, and of each trouble added to that.
-	path []int
+	path Position
 	next func(Case, *crashsim.History) []Case
 }
 
@@ -62,11 +61,23 @@ func (c Case) Next(history *crashsim.History, sound bool) []Case {
 	return slices.DeleteFunc(cases, func(next Case) bool { return next.Plan.Crowd > 0 && !sound })
 }
 
-// InOrder compares cases as the catalogue lists them.
-func InOrder(a, b Case) int { return slices.Compare(a.path, b.path) }
+// Position is that of a case's story in the catalogue, and of each trouble added to that.
+type Position []int
 
-// Simpler puts the case with less trouble first, and then the smaller.
-func Simpler(a, b Case) int { return cmp.Or(len(a.path)-len(b.path), InOrder(a, b)) }
+// Position orders the case among others, also once its plan is gone.
+func (c Case) Position() Position { return c.path }
+
+// InOrder compares positions as the catalogue lists them.
+func (p Position) InOrder(other Position) int { return slices.Compare(p, other) }
+
+// Simpler puts the one with less trouble first, and then the smaller.
+func (p Position) Simpler(other Position) int { return cmp.Or(len(p)-len(other), p.InOrder(other)) }
+
+// InOrder compares cases by [Position.InOrder].
+func InOrder(a, b Case) int { return a.path.InOrder(b.path) }
+
+// Simpler compares cases by [Position.Simpler].
+func Simpler(a, b Case) int { return a.path.Simpler(b.path) }
 
 // stem is what the ids of the next cases begin with.
 func (c Case) stem() string {
