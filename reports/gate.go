@@ -4,6 +4,10 @@ package reports
 type Gate struct {
 	// Baseline is the path of the file, if there is one.
 	Baseline string `json:"baseline,omitempty"`
+	// Updated says that the run rewrote the baseline, so no difference from the old one fails it.
+	Updated bool `json:"updated,omitempty"`
+	// Required holds the requirements, met or not.
+	Required []string `json:"required,omitempty"`
 	// Changes holds all that differs. Those that fail the run come first.
 	Changes []Change `json:"changes"`
 	// Update is the command that writes the changes into the baseline, where that is the way on.
@@ -33,4 +37,6 @@ const (
 	UnmetRequirement ChangeKind = "unmet-requirement"
 	// Gain is a new capability or a stronger guarantee.
 	Gain ChangeKind = "gain"
+	// Note is what the gate could not check or do, or a cause that conform now words otherwise.
+	Note ChangeKind = "note"
 )

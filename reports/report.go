@@ -28,6 +28,21 @@ type Report struct {
 	Gate *Gate `json:"gate,omitempty"`
 	// Parity is set in the report of conform parity.
 	Parity *Parity `json:"parity,omitempty"`
+	// Shard is set in the report of one shard.
+	Shard *Shard `json:"shard,omitempty"`
+	// Command is the one that runs all of the catalogue as this run ran its part.
+	Command string `json:"command,omitempty"`
+	// Interrupted says that the run was stopped, so its failures may not be confirmed.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// Shard says which part of a run a report is.
+type Shard struct {
+	// Index counts from 1.
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Evidence is what a merge needs. Only conform reads it.
+	Evidence json.RawMessage `json:"evidence"`
 }
 
 // Verdict is the answer of a run.
@@ -77,7 +92,8 @@ type Certificate struct {
 	ConformVersion string `json:"conformVersion"`
 	Seed           uint64 `json:"seed"`
 	// Partial says that only some of the catalogue ran.
-	Partial bool `json:"partial"`
+	Partial  bool `json:"partial"`
+	Thorough bool `json:"thorough,omitempty"`
 
 	// Guarantee is that for text. Kinds has it for each kind of unit that was sent.
 	Guarantee Guarantee       `json:"guarantee"`
@@ -148,6 +164,8 @@ type Case struct {
 	Warnings   []Violation `json:"warnings,omitempty"`
 	// Reason says why the case was skipped, inconclusive, or run again.
 	Reason string `json:"reason,omitempty"`
+	// Hung says that the adapter hung in it or, if it was skipped, in one like it.
+	Hung bool `json:"hung,omitempty"`
 	// Plan is the file that a failed random plan was saved in, once it was shrunk.
 	Plan string `json:"plan,omitempty"`
 	// Timeline is set for a case that was replayed.
