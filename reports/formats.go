@@ -13,6 +13,7 @@ import (
 type Format func(io.Writer, *Report) error
 
 var formats = map[string]Format{
+	".html": WriteHTML,
 	".json": WriteJSON,
 	".md":   WriteMarkdown,
 	".xml":  WriteJUnit,
