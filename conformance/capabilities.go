@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/conformance/rules"
 	"github.com/conform/conform/reports"
 	"github.com/conform/conform/scenarios"
 )
@@ -61,15 +60,15 @@ func (s *survey) notDriven() map[string]string {
 	return s.runner.Adapter().NotDriven
 }
 
-func (s *survey) capabilities() (capabilities []reports.Capability) {
-	reasons := maps.Clone(s.notDriven())
+func (e *evidence) capabilities() (capabilities []reports.Capability) {
+	reasons := maps.Clone(e.Setup.NotDriven)
 	for _, p := range proofs {
-		c := reports.Capability{Name: p.Name, State: reports.StateNotDeclared, PlatformAllows: p.Allowed(s.runner.Profile()), Reason: reasons[p.Name]}
+		c := reports.Capability{Name: p.Name, State: reports.StateNotDeclared, PlatformAllows: p.Allowed(e.profile), Reason: reasons[p.Name]}
 		delete(reasons, p.Name)
 		if c.Reason != "" {
 			c.State = reports.StateNotTested
-		} else if p.Declared(s.runner.Adapter().Capabilities) {
-			c.State = p.state(s.results)
+		} else if p.Declared(e.Setup.Declared) {
+			c.State = p.state(e.Records)
 		}
 		capabilities = append(capabilities, c)
 	}
@@ -79,13 +78,26 @@ func (s *survey) capabilities() (capabilities []reports.Capability) {
 	return capabilities
 }
 
-func (p proof) state(results []*result) reports.State {
-	state := reports.StateNotTested
-	for _, r := range results {
+// tests names the capabilities that the case can prove or break.
+func (r *result) tests() (names []string) {
+	if r.runs == 0 || r.Inconclusive != "" {
+		return nil
+	}
+	troubled := len(r.Plan.Faults)+len(r.Plan.Crashes) > 0
+	for _, p := range proofs {
 		used := slices.Contains(r.exercised, p.Capability) || slices.Contains(r.Uses, p.Capability) && !slices.Contains(methods, p.Capability)
-		troubled := len(r.Plan.Faults)+len(r.Plan.Crashes) > 0
+		if used && (!p.cleanOnly || !troubled) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+func (p proof) state(records []*record) reports.State {
+	state := reports.StateNotTested
+	for _, r := range records {
 		switch {
-		case !used || r.runs == 0 || r.Inconclusive != "" || p.cleanOnly && troubled:
+		case !slices.Contains(r.Tests, p.Name):
 		case slices.ContainsFunc(r.Violations, p.brokenBy):
 			return reports.StateBroken
 		case len(r.Violations) == 0:
@@ -95,6 +107,6 @@ func (p proof) state(results []*result) reports.State {
 	return state
 }
 
-func (p proof) brokenBy(v rules.Violation) bool {
-	return slices.ContainsFunc(p.rules, func(name string) bool { return strings.HasPrefix(v.Rule.ID, name) })
+func (p proof) brokenBy(v reports.Violation) bool {
+	return slices.ContainsFunc(p.rules, func(name string) bool { return strings.HasPrefix(v.Rule, name) })
 }

@@ -1,31 +1,30 @@
 package conformance
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/conformance/rules"
-	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
 )
 
-func (s *survey) certificate(simplestFirst []*result) reports.Certificate {
-	adapter := s.runner.Adapter()
+// isBroken ends the reason for a guarantee that a failure took away.
+const isBroken = " is broken"
+
+func (e *evidence) certificate() reports.Certificate {
 	certificate := reports.Certificate{
-		Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
-		ConformVersion: Version, Seed: s.Seed, Partial: s.Focus != nil || s.replay,
+		Adapter: e.Setup.Adapter, AdapterVersion: e.Setup.AdapterVersion, Platform: e.Setup.Platform,
+		ConformVersion: e.Setup.ConformVersion, Seed: e.Setup.Seed, Partial: e.partial, Thorough: e.Setup.Thorough,
 		Guarantee: reports.NotShown, Kinds: []reports.KindGuarantee{},
-		Capabilities: s.capabilities(), Gaps: s.gaps(),
+		Capabilities: e.capabilities(), Gaps: e.gaps(),
 	}
-	certificate.Origin, certificate.Inbound = s.origin(certificate), s.inbound(certificate)
+	certificate.Origin, certificate.Inbound = e.origin(certificate), e.inbound(certificate)
 	for _, kind := range []lifecycle.UnitKind{lifecycle.UnitText, lifecycle.UnitMedia, lifecycle.UnitVoice, lifecycle.UnitCard} {
-		if evidence := s.evidenceFor(kind, simplestFirst); evidence.sends > 0 {
-			guarantee, reason := s.guarantee(kind, evidence)
-			certificate.Kinds = append(certificate.Kinds, reports.KindGuarantee{Kind: string(kind), Guarantee: guarantee, Reason: reason, Copies: evidence.copies})
+		if t := e.tally(kind); t.sends > 0 {
+			guarantee, reason := t.guarantee(kind, e.Setup.Declared.Delivery, e.profile)
+			certificate.Kinds = append(certificate.Kinds, reports.KindGuarantee{Kind: string(kind), Guarantee: guarantee, Reason: reason, Copies: t.copies})
 			if kind == lifecycle.UnitText {
 				certificate.Guarantee = guarantee
 			}
@@ -34,53 +33,48 @@ func (s *survey) certificate(simplestFirst []*result) reports.Certificate {
 	return certificate
 }
 
-// evidence is what the run's sends of one kind came to.
-type evidence struct {
+// tally is what the run's sends of one kind came to.
+type tally struct {
 	sends, inDoubt, parked, copies int
-	broken                         *rules.Rule
+	// broken is the first delivery rule that one of them broke.
+	broken string
 }
 
-func (s *survey) evidenceFor(kind lifecycle.UnitKind, simplestFirst []*result) (e evidence) {
-	hasKeys := s.runner.Adapter().Capabilities.Delivery.IdempotencyKey
-	for _, r := range simplestFirst {
+func (e *evidence) tally(kind lifecycle.UnitKind) (t tally) {
+	for _, r := range e.Records {
 		for _, send := range r.Sends {
 			if send.Kind != kind {
 				continue
 			}
-			e.sends++
-			e.copies += send.Copies
+			t.sends++
+			t.copies += send.Copies
 			if send.InDoubt {
-				e.inDoubt++
+				t.inDoubt++
 			}
-			// A send that is parked only because the plan hid the adapter's keys, or let them
-			// run out, says nothing against them.
-			outOfKeys := r.Plan.WithoutKeys || slices.ContainsFunc(r.Plan.Crashes, func(c crashsim.Crash) bool { return c.Downtime > 0 })
-			// Nor does one in a random plan, whose recovery may itself have been refused.
-			if send.Parked && (!outOfKeys || !hasKeys) && !r.Plan.Tentative {
-				e.parked++
+			if send.Parked {
+				t.parked++
 			}
 			for _, v := range r.Violations {
-				if e.broken == nil && strings.HasPrefix(v.Rule.ID, "delivery.") {
-					e.broken = v.Rule
+				if t.broken == "" && strings.HasPrefix(v.Rule, "delivery.") {
+					t.broken = v.Rule
 				}
 			}
 		}
 	}
-	return e
+	return t
 }
 
-func (s *survey) guarantee(kind lifecycle.UnitKind, e evidence) (reports.Guarantee, string) {
-	declared, profile := s.runner.Adapter().Capabilities.Delivery, s.runner.Profile()
+func (t tally) guarantee(kind lifecycle.UnitKind, declared lifecycle.DeliveryCapabilities, profile *fake.Profile) (reports.Guarantee, string) {
 	switch {
-	case e.broken != nil:
-		return reports.None, e.broken.ID + " is broken"
-	case e.parked > 0 && e.copies > 0:
+	case t.broken != "":
+		return reports.None, t.broken + isBroken
+	case t.parked > 0 && t.copies > 0:
 		return reports.None, "some sends whose answer was lost showed twice, and others stayed parked"
-	case e.parked > 0:
+	case t.parked > 0:
 		return reports.AtMostOnce, "a send whose answer is lost is parked for an operator: " + whyParked(kind, declared, profile)
-	case e.copies > 0:
-		return reports.AtLeastOnce, fmt.Sprintf("a send whose answer is lost is sent again, as replayUnknown asks; that made %d copies", e.copies)
-	case e.inDoubt == 0:
+	case t.copies > 0:
+		return reports.AtLeastOnce, fmt.Sprintf("a send whose answer is lost is sent again, as replayUnknown asks; that made %d copies", t.copies)
+	case t.inDoubt == 0:
 		return reports.NotShown, "no case that ran lost the answer to such a send"
 	case declared.IdempotencyKey:
 		return reports.ExactlyOnce, "a send whose answer is lost is sent again under the same key, and shows once"

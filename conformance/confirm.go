@@ -25,7 +25,7 @@ func (r *result) causes() (causes []cause) {
 	for _, v := range r.Violations {
 		causes = append(causes, causeOf(v))
 	}
-	return causes
+	return append(causes, r.roles...)
 }
 
 // confirmed reports whether neither other cases nor a slow moment can be behind

@@ -22,6 +22,7 @@ type observation struct {
 	held       time.Duration
 	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
+	roles     []cause
 	timeline  []reports.Event
 	chat      []reports.ChatMessage
 	log       []string

@@ -32,6 +32,8 @@ type Options struct {
 	Seed    uint64
 	// Focus keeps the cases whose id it matches.
 	Focus *regexp.Regexp
+	// Stories, if set, takes the place of the catalogue, and makes the run a partial one.
+	Stories func(scenarios.Options) []scenarios.Case
 	// Thorough takes the whole product of the catalogue's tables.
 	Thorough bool
 	// Schedules is how many random plans to add. Zero means DefaultSchedules or, with
@@ -39,6 +41,10 @@ type Options struct {
 	Schedules int
 	// Isolate gives each case a process of its own.
 	Isolate bool
+	// Shard keeps one part of the cases.
+	Shard Shard
+	// Gate holds the run to a baseline and to requirements.
+	Gate Gate
 	// Patience is how long the adapter may be silent. It defaults to
 	// crashsim.DefaultPatience.
 	Patience time.Duration
@@ -55,15 +61,24 @@ type Options struct {
 }
 
 // Run certifies a subject. A broken rule is in the report; an error means that
-// the run could not be made.
+// the run could not be made. If ctx ends it after a case has failed, the error comes
+// with a report of what was found by then, which has no verdict.
 func Run(ctx context.Context, subject crashsim.Subject, options Options) (*reports.Report, error) {
+	if options.Shard != (Shard{}) {
+		if err := options.Shard.check(); err != nil {
+			return nil, err
+		}
+	}
+	if err := options.Gate.Check(options.isPartial()); err != nil {
+		return nil, err
+	}
 	return run(ctx, subject, options, focusedOn(options.Focus, options.schedules()))
 }
 
 // Replay runs one case in a process of its own. Its report has that case alone,
 // with its whole timeline.
 func Replay(ctx context.Context, subject crashsim.Subject, caseID string, options Options) (*reports.Report, error) {
-	options.Isolate = true
+	options = options.forReplay()
 	report, err := run(ctx, subject, options, only(caseID))
 	if err == nil && len(report.Cases) == 0 {
 		return nil, fmt.Errorf("this adapter has no case %q: take an id from a report, and pass --thorough if that run did", caseID)
@@ -73,32 +88,45 @@ func Replay(ctx context.Context, subject crashsim.Subject, caseID string, option
 
 // ReplayPlan is Replay for a plan that a run has saved.
 func ReplayPlan(ctx context.Context, subject crashsim.Subject, saved crashsim.SavedPlan, options Options) (*reports.Report, error) {
-	options.Isolate = true
+	options = options.forReplay()
 	selected := only(saved.Plan.ID)
 	selected.saved, selected.schedules = &saved, 0
 	return run(ctx, subject, options, selected)
 }
 
+func (o Options) forReplay() Options {
+	o.Isolate, o.Shard, o.Gate = true, Shard{}, Gate{}
+	return o
+}
+
+func (o Options) isPartial() bool { return o.Focus != nil || o.Stories != nil || o.Shard.Count > 0 }
+
 func run(ctx context.Context, subject crashsim.Subject, options Options, selected selection) (*reports.Report, error) {
 	began := time.Now()
-	if options.Platform != "" {
-		if _, err := registry.Find(options.Platform); err != nil {
-			return nil, err
-		}
-	}
-	runner, err := crashsim.Start(ctx, subject, crashsim.Options{Dialect: options.dialect, Config: options.Config, Patience: options.Patience, Layers: options.Layers})
+	runner, catalogue, err := options.Start(ctx, subject)
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
 
 	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}, kills: map[int64]bool{}}
-	catalogue := scenarios.Options{Adapter: runner.Adapter(), Profile: runner.Profile(), Seed: options.Seed, Thorough: options.Thorough}
-	catalogue.Adapter.NotDriven = s.notDriven()
+	if b, err := options.Gate.baselineFor(runner.Profile().Name, options.isPartial(), options.Thorough); err != nil {
+		return nil, err
+	} else if b != nil {
+		s.allowed = new(b.allowance(options.Thorough))
+	}
 	if err := s.run(catalogue); err != nil {
+		if ctx.Err() == nil {
+			return nil, err
+		}
+		// That waits for the last histories to be judged.
+		runner.Close()
+		return s.interrupted(), err
+	}
+	report, err := s.report()
+	if err != nil {
 		return nil, err
 	}
-	report := s.report()
 	report.Stats.DurationMs = time.Since(began).Milliseconds()
 	return report, nil
 }

@@ -41,7 +41,7 @@ func (s *survey) schedule(catalogue scenarios.Options, count int) {
 	var drawn atomic.Int64
 	wanted := func() int {
 		for n := int(drawn.Add(1)); n <= count; n = int(drawn.Add(1)) {
-			if s.wants(scenarios.ScheduleID(n)) {
+			if s.Shard.takes(n) && s.wants(scenarios.ScheduleID(n)) {
 				return n
 			}
 		}

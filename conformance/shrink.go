@@ -5,27 +5,42 @@ import (
 	"sync"
 
 	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/reports"
 )
 
 // mostShrunk bounds the random failures that one run shrinks, each of a cause of its own.
 const mostShrunk = 5
 
-// shrink makes the first random failure as small as it goes, and any whose cause the
-// catalogue did not show. It saves each one's plan. No case is running.
+// shrinkChoice picks the first random failure, and any whose cause the catalogue did not show.
+// It is given every failure, simplest first.
+type shrinkChoice struct {
+	shown []breach
+	taken int
+}
+
+func (c *shrinkChoice) takes(first reports.Violation, random bool) bool {
+	isNew := !slices.Contains(c.shown, breachOf(first))
+	if isNew {
+		c.shown = append(c.shown, breachOf(first))
+	}
+	takes := random && c.taken < mostShrunk && (c.taken == 0 || isNew)
+	if takes {
+		c.taken++
+	}
+	return takes
+}
+
+// shrink makes some random failures as small as they go, and saves their plans. No case is running.
 func (s *survey) shrink() error {
-	shown, shrunk := map[cause]bool{}, 0
+	var choice shrinkChoice
 	for _, r := range s.simplestFirst() {
-		if len(r.Violations) == 0 {
+		if len(r.Violations) == 0 || !choice.takes(describe(r.Violations[0]), r.Plan.Tentative) {
 			continue
 		}
-		c := causeOf(r.Violations[0])
-		if r.Plan.Tentative && shrunk < mostShrunk && (shrunk == 0 || !shown[c]) {
-			shrunk++
-			if err := s.shrinkTo(r, c); err != nil {
-				return err
-			}
+		r.unshrunk = s.record(r)
+		if err := s.shrinkTo(r, causeOf(r.Violations[0])); err != nil {
+			return err
 		}
-		shown[c] = true
 	}
 	return nil
 }

@@ -16,6 +16,8 @@ type survey struct {
 	Options
 	selection
 	runner *crashsim.Runner
+	// allowed is nil if there is no baseline.
+	allowed *allowance
 
 	mu       sync.Mutex
 	results  []*result
@@ -40,7 +42,8 @@ type result struct {
 	// withheld holds the cases made from a run that went wrong, until that is confirmed.
 	withheld []scenarios.Case
 	// saved is the path of its plan's file, if it has one.
-	saved string
+	saved    string
+	unshrunk *record
 }
 
 func (s *survey) run(catalogue scenarios.Options) error {
@@ -68,8 +71,10 @@ func (s *survey) run(catalogue scenarios.Options) error {
 }
 
 func (s *survey) stories(catalogue scenarios.Options) ([]scenarios.Case, error) {
-	if s.saved == nil {
-		return scenarios.Stories(catalogue), nil
+	if s.saved == nil && s.Stories != nil {
+		return s.Shard.share(s.Stories(catalogue)), nil
+	} else if s.saved == nil {
+		return s.Shard.share(scenarios.Stories(catalogue)), nil
 	}
 	if s.saved.Platform != catalogue.Profile.Name {
 		return nil, fmt.Errorf("the plan is for %q, and the adapter for %s", s.saved.Platform, catalogue.Profile.Name)
@@ -164,7 +169,25 @@ func (s *survey) judge(h *crashsim.History) observation {
 			h, verdict = other, copied
 		}
 	}
-	return observe(h, verdict, s.replay)
+	seen := observe(h, verdict, s.replay)
+	seen.roles = s.roles(h.Plan.ID, verdict.Violations)
+	return seen
+}
+
+// roles gives a cause of its own for each finding that a case could stand for: that of its first
+// violation, and that of the first which the baseline lacks. So the case that a finding shows has
+// run alone, however the run is split.
+func (s *survey) roles(caseID string, violations []rules.Violation) (roles []cause) {
+	if len(violations) == 0 {
+		return nil
+	}
+	roles = append(roles, cause{violations[0].Rule, "first: " + violations[0].Cause})
+	if s.allowed != nil {
+		if unknown := s.allowed.unknown(caseID, describeAll(violations)); len(unknown) > 0 {
+			roles = append(roles, cause{rules.Find(unknown[0].Rule), "new: " + unknown[0].Cause})
+		}
+	}
+	return roles
 }
 
 // release gives the cases that were withheld. No case is running.
