@@ -7,5 +7,5 @@ export default [
     languageOptions: { globals: globals.nodeBuiltin },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["fakeplatforms/inspector/page/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["fakeplatforms/inspector/page/*.js", "reports/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -89,20 +89,19 @@ func (c *channel) add(r *Report) error {
 func (c *channel) title() string { return strings.TrimSpace(c.Adapter + " " + c.AdapterVersion) }
 
 func parityOf(r *Report) *channelParity {
-	p := &channelParity{Readiness: ready, Partial: r.Certificate.Partial}
+	p := &channelParity{Readiness: undecided, Partial: r.Certificate.Partial}
 	for _, condition := range r.Parity.Conditions {
 		switch condition.State {
-		case Met, NotApplicable:
 		case Unmet:
 			p.Unmet = append(p.Unmet, condition.ID)
-		default:
+		case NotMeasured:
 			p.NotMeasured = append(p.NotMeasured, condition.ID)
 		}
 	}
-	if r.Verdict == Broken || len(p.Unmet) > 0 {
+	if r.Verdict == Broken {
 		p.Readiness = notReady
-	} else if r.Verdict != Certified || len(p.NotMeasured) > 0 {
-		p.Readiness = undecided
+	} else if r.Parity.Safe {
+		p.Readiness = ready
 	}
 	return p
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"encoding/json"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -77,13 +78,13 @@ func (s *screen) table(t table) {
 func writeMatrixMarkdown(w io.Writer, m *matrix) error {
 	var blocks []string
 	for _, t := range m.tables() {
-		lines := []string{markdownRow(t.Head), strings.Repeat("|---", len(t.Head)) + "|"}
+		lines := []string{markdownRow(t.Head[0], t.Head[1:]), strings.Repeat("|---", len(t.Head)) + "|"}
 		for _, row := range t.Rows {
 			texts := make([]string, len(row))
 			for i, e := range row {
 				texts[i] = e.Text
 			}
-			lines = append(lines, markdownRow(texts))
+			lines = append(lines, markdownRow(cellSpan(texts[0]), texts[1:]))
 		}
 		blocks = append(blocks, "### "+t.Title, strings.Join(lines, "\n"))
 		if t.Note != "" {
@@ -94,15 +95,21 @@ func writeMatrixMarkdown(w io.Writer, m *matrix) error {
 	return err
 }
 
-func markdownRow(texts []string) string {
-	row := "|"
+var plainWords = regexp.MustCompile(`^[a-zA-Z ()✓✕?–-]+$`)
+
+// markdownRow puts all but plain words in code spans, where nothing is markup.
+func markdownRow(name string, texts []string) string {
+	row := "| " + name + " |"
 	for _, text := range texts {
-		row += " " + matrixText.Replace(oneLine(text)) + " |"
+		if !plainWords.MatchString(text) {
+			text = cellSpan(text)
+		}
+		row += " " + text + " |"
 	}
 	return row
 }
 
-var matrixText = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "[", `\[`, "*", `\*`, "_", `\_`, "`", "\\`", "&", `\&`, "~", `\~`)
+func cellSpan(text string) string { return codeSpan(strings.ReplaceAll(text, "|", `\x7c`)) }
 
 func writeMatrixJSON(w io.Writer, m *matrix) error {
 	encoder := json.NewEncoder(w)
