@@ -35,6 +35,7 @@ type manifest struct {
 	config json.RawMessage
 	// capabilities holds one object for each value that is set.
 	capabilities []json.RawMessage
+	require      []string
 }
 
 func manifestOfFolder(folder, given string) (manifest, error) {

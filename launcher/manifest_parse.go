@@ -21,6 +21,7 @@ var manifestKeys = map[string]func(*manifest, ast.Node) *mistake{
 	"container":    readContainer,
 	"env":          readEnv,
 	"config":       readConfig,
+	"require":      readRequire,
 	"capabilities": func(m *manifest, value ast.Node) *mistake { return readCapabilities(m, nil, value) },
 }
 
@@ -114,4 +115,20 @@ func readConfig(m *manifest, value ast.Node) *mistake {
 	config, wrong := jsonValue(value)
 	m.config, _ = json.Marshal(config)
 	return wrong
+}
+
+// readRequire leaves the names to whoever holds a run to them.
+func readRequire(m *manifest, value ast.Node) *mistake {
+	items := []ast.Node{value}
+	if list, ok := value.(*ast.SequenceNode); ok {
+		items = list.Values
+	}
+	for _, item := range items {
+		name, ok := scalar(item)
+		if !ok {
+			return mistakeAt(item.GetToken(), "want a list such as [exactly-once, media=at-most-once, live.edit]")
+		}
+		m.require = append(m.require, name)
+	}
+	return nil
 }

@@ -32,6 +32,8 @@ type Adapter struct {
 	// Platform and Config come from the options or the manifest, and may be empty.
 	Platform string
 	Config   json.RawMessage
+	// Require is what the manifest says that the certificate must show.
+	Require []string
 	// Bridged says that it is driven through a bridge, and does not speak the protocol itself.
 	Bridged bool
 
@@ -70,6 +72,7 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
+	a.Require = m.require
 	if a.Platform, a.Config = m.platform, m.config; options.Platform != "" {
 		dialect, err := registry.Find(options.Platform)
 		if err != nil {
