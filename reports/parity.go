@@ -6,6 +6,8 @@ type Parity struct {
 	// Left and Right name the two sides.
 	Left  string `json:"left"`
 	Right string `json:"right"`
+	// Against says that they are two adapters.
+	Against bool `json:"against,omitempty"`
 	// Answer says in a sentence whether it is safe to switch, and with what guarantee.
 	Answer string `json:"answer"`
 	// Safe says that every condition which applies was measured and met, and so was the guarantee.
