@@ -17,7 +17,7 @@ const (
 
 var changeLabels = map[ChangeKind]string{
 	NewFailure: "New failure", Mended: "Mended", LostCapability: "Lost capability",
-	WeakerGuarantee: "Weaker guarantee", UnmetRequirement: "Unmet requirement", Gain: "Gain",
+	WeakerGuarantee: "Weaker guarantee", UnmetRequirement: "Unmet requirement", Gain: "Gain", Note: "Note",
 }
 
 // markdown builds a summary. All text from the report goes in code spans and blocks, the only
@@ -84,6 +84,8 @@ func (m *markdown) changes(gate *Gate) {
 	switch {
 	case gate.Update != "":
 		m.add("To write this into the baseline:\n\n" + codeBlock(oneLine(gate.Update)))
+	case gate.Updated:
+		m.add("The baseline, " + codeSpan(gate.Baseline) + ", was updated.")
 	case len(entries) > 0:
 	case gate.Baseline != "":
 		m.add("Nothing changed since the baseline, " + codeSpan(gate.Baseline) + ".")

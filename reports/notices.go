@@ -141,7 +141,7 @@ func findingNotices(report *Report) (notices []Notice) {
 
 func failureNotice(report *Report, f Finding) Notice {
 	if f.Known {
-		return notice(report, Remark, f.Rule, func(s *screen) { s.brief(yellow, "KNOWN", f) })
+		return notice(report, Remark, f.Rule, func(s *screen) { s.known(f) })
 	}
 	return notice(report, Failure, f.Rule, func(s *screen) { s.failure(report, f) })
 }

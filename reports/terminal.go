@@ -12,13 +12,18 @@ import (
 const failuresInFull = 5
 
 // WriteTerminal writes a run's report for people: each cause of failure on one
-// screen, then the certificate, then the verdict.
+// screen, then the certificate, the gate and the verdict.
 func WriteTerminal(w io.Writer, report *Report, color bool) error {
 	s := &screen{color: color}
 	for i, failure := range report.Failures {
-		if i < failuresInFull {
+		switch {
+		case report.Interrupted:
+			s.brief(yellow, "SO FAR", failure)
+		case failure.Known:
+			s.known(failure)
+		case i < failuresInFull:
 			s.failure(report, failure)
-		} else {
+		default:
 			s.brief(red, "FAIL", failure)
 		}
 	}
@@ -28,10 +33,11 @@ func WriteTerminal(w io.Writer, report *Report, color bool) error {
 	for _, undecided := range report.Undecided {
 		s.brief(yellow, "INCONCLUSIVE", undecided)
 	}
-	if report.Stats.Cases > 0 {
+	if report.Stats.Cases > 0 && !report.Interrupted {
 		s.certificate(report.Certificate)
 		s.totals(report)
 	}
+	s.gate(report.Gate)
 	s.verdict(report)
 	_, err := io.WriteString(w, s.String())
 	return err

@@ -105,11 +105,15 @@ func (s *screen) totals(report *Report) {
 func (s *screen) verdict(r *Report) {
 	switch {
 	case r.Verdict == Broken:
-		s.headline(red, "BROKEN", strings.Join(brokenRules(r), ", "))
+		s.headline(red, "BROKEN", strings.Join(append(brokenRules(r), gateFaults(r.Gate)...), ", "))
 	case r.Verdict != Certified:
 		s.headline(yellow, "NO VERDICT", whyUndecided(r))
+	case r.Shard != nil:
+		s.headline(green, "PASSED", fmt.Sprintf("shard %d/%d, so no certificate until conform report merges them all", r.Shard.Index, r.Shard.Count))
 	case r.Certificate.Partial:
 		s.headline(green, "PASSED", "a partial run, so no certificate for the whole catalogue")
+	case r.Summary.Known > 0:
+		s.headline(green, "PASSED", "no new failure, but not certified: "+count(r.Summary.Known, "case is", "cases are")+" known to fail")
 	default:
 		s.headline(green, "CERTIFIED", string(r.Certificate.Guarantee)+" for text")
 	}
@@ -117,16 +121,21 @@ func (s *screen) verdict(r *Report) {
 
 func whyUndecided(r *Report) string {
 	switch {
+	case r.Interrupted:
+		return "interrupted after " + count(r.Stats.Cases, "case", "cases") + "; replay a failure to confirm it"
 	case r.Stats.Cases > 0:
 		return count(r.Summary.Inconclusive, "case was", "cases were") + " inconclusive"
 	case len(r.Cases) > 0:
 		return fmt.Sprintf("no case ran: %s skipped, such as %s, since %s", count(r.Summary.Skipped, "was", "were"), r.Cases[0].ID, r.Cases[0].Reason)
+	case r.Shard != nil:
+		return "no case ran in this shard: use fewer shards, or a wider --focus"
 	default:
 		return "no case ran: check --focus against the ids in a whole run's --report"
 	}
 }
 
-// brokenRules lists the rules that led a failure, and then those that followed one.
+// brokenRules lists the rules that led a failure, and then those that followed one. Beside a
+// baseline, those that followed may be known.
 func brokenRules(r *Report) (rules []string) {
 	note := func(rule string) {
 		if !slices.Contains(rules, rule) {
@@ -134,7 +143,12 @@ func brokenRules(r *Report) (rules []string) {
 		}
 	}
 	for _, failure := range r.Failures {
-		note(failure.Rule)
+		if !failure.Known {
+			note(failure.Rule)
+		}
+	}
+	if r.Gate != nil && r.Gate.Baseline != "" {
+		return rules
 	}
 	for _, c := range r.Cases {
 		for _, violation := range c.Violations {

@@ -4,77 +4,55 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/conform/conform/internal/stored"
 	"github.com/conform/conform/reports"
 )
 
+// terminalFormat writes a report for people, with or without colour.
+type terminalFormat func(io.Writer, *reports.Report, bool) error
+
 // checkReportPaths finds out before a run whether its reports can be written.
-func checkReportPaths(paths []string) error {
+func checkReportPaths(paths []string) error { return checkPaths(paths, reports.FormatOf) }
+
+func checkPaths[F any](paths []string, formatOf func(string) (F, error)) error {
 	for _, path := range paths {
-		if _, err := reports.FormatOf(path); err != nil {
+		if _, err := formatOf(path); err != nil {
 			return fmt.Errorf("--report %s: %w", path, err)
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return fmt.Errorf("--report %s: that is a folder", path)
 		}
-		draft, err := draftOf(path)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(draft.Close(), os.Remove(draft.Name())); err != nil {
+		if err := stored.CheckWritable(path); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func draftOf(path string) (*os.File, error) {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err != nil {
-		return nil, cannotWrite(path, err)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".conform-report-")
-	if err != nil {
-		return nil, cannotWrite(path, err)
-	}
-	return draft, nil
-}
-
-func cannotWrite(path string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
-}
-
-func writeReports(paths []string, report *reports.Report) error {
+func writeFiles[T any, F ~func(io.Writer, T) error](paths []string, formatOf func(string) (F, error), content T) error {
 	for _, path := range paths {
-		write, err := reports.FormatOf(path)
+		write, err := formatOf(path)
 		if err != nil {
 			return err
 		}
-		if err := replaceFile(path, func(w io.Writer) error { return write(w, report) }); err != nil {
+		if err := stored.Replace(path, func(w io.Writer) error { return write(w, content) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// replaceFile replaces a file whole, so a failed write leaves the old one.
-func replaceFile(path string, write func(io.Writer) error) error {
-	draft, err := draftOf(path)
-	if err != nil {
+// publish writes a report to its files and to stdout, and gives the exit code of its verdict.
+func publish(report *reports.Report, paths []string, show terminalFormat) error {
+	if err := errors.Join(writeFiles(paths, reports.FormatOf, report), show(os.Stdout, report, useColor(os.Stdout))); err != nil {
 		return err
 	}
-	if err = errors.Join(write(draft), draft.Chmod(0o644), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		if err := reports.WriteAnnotations(os.Stdout, report); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-		return cannotWrite(path, err)
-	}
-	return nil
+	return map[reports.Verdict]error{reports.Broken: exitCode(exitBroken), reports.NoVerdict: exitCode(exitNoVerdict)}[report.Verdict]
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/internal/stored"
 	"github.com/conform/conform/reports"
 )
 
@@ -22,7 +23,7 @@ func savePlanIn(dir string) func(caseID string, file []byte) string {
 	return func(caseID string, file []byte) string {
 		sum := sha256.Sum256(file)
 		path := filepath.Join(dir, fmt.Sprintf("%s-%x.json", strings.ReplaceAll(caseID, "/", "-"), sum[:3]))
-		if err := replaceFile(path, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
+		if err := stored.Replace(path, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
 			fmt.Fprintf(os.Stderr, "%s. Pass --plans to save it elsewhere.\n", reports.Printable(err.Error()))
 			return ""
 		}

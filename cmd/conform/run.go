@@ -2,89 +2,95 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/conformance"
 	"github.com/conform/conform/crashsim"
-	"github.com/conform/conform/launcher"
 	"github.com/conform/conform/reports"
 )
 
-const defaultSeed = 1
-
-// trial holds what run and replay have in common.
-type trial struct {
-	target   string
-	manifest string
-	platform string
-	seed     uint64
-	thorough bool
-	timeout  time.Duration
-	reports  []string
-}
-
-func (t *trial) addFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&t.platform, "platform", "", "the `platform` to run against, if the adapter does not name its own")
-	flags.StringVar(&t.manifest, "manifest", "", "read this `file` in place of conform.yaml")
-	flags.Uint64Var(&t.seed, "seed", defaultSeed, "the `number` that markers, file bytes and random plans are made from")
-	flags.BoolVar(&t.thorough, "thorough", false, "take every shape by every route by every trouble, and hold an answer for two minutes")
-	flags.DurationVar(&t.timeout, "timeout", crashsim.DefaultPatience, "how long the adapter may be silent, at its start or in a call")
-	flags.StringArrayVar(&t.reports, "report", nil, "also write the report to this .json `file` (repeatable)")
+// certification holds the flags of run.
+type certification struct {
+	trial
+	focus, shard, plans string
+	isolate             bool
+	schedules           int
+	gate                conformance.Gate
 }
 
 func runCommand() *cobra.Command {
-	var (
-		t         = trial{target: "."}
-		focus     string
-		isolate   bool
-		schedules int
-		plans     string
-	)
+	c := certification{trial: trial{target: "."}}
 	cmd := &cobra.Command{
-		Use:     "run [ADAPTER]",
-		Short:   "Certify an adapter",
-		Long:    "Certify an adapter. ADAPTER is a folder (by default the current one), npm:PACKAGE[@VERSION] or builtin:qa.",
-		Example: "  conform run ./adapters/matrix\n  conform run npm:@chat-adapter/slack --focus crash",
-		Args:    arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		Use:   "run [ADAPTER]",
+		Short: "Certify an adapter",
+		Long:  "Certify an adapter. ADAPTER is a folder (by default the current one), npm:PACKAGE[@VERSION] or builtin:qa.",
+		Example: "  conform run ./adapters/matrix\n  conform run npm:@chat-adapter/slack --focus crash\n" +
+			"  conform run --baseline conform-baseline.json --require exactly-once",
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				t.target = args[0]
+				c.target = args[0]
 			}
-			var pattern *regexp.Regexp
-			if focus != "" {
-				if pattern, err = regexp.Compile(focus); err != nil {
-					return fmt.Errorf("--focus: %w", err)
-				}
-			}
-			if schedules < 0 {
-				return errors.New("--schedules must be 0 or more")
-			}
-			return t.perform(cmd.Context(), reports.WriteTerminal, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
-				options.Focus, options.Isolate = pattern, isolate
-				if options.SavePlan = savePlanIn(plans); cmd.Flags().Changed("schedules") {
-					options.Schedules = cmp.Or(schedules, -1)
-				}
-				return conformance.Run(cmd.Context(), subject, options)
-			})
+			return c.run(cmd)
 		},
 	}
-	t.addFlags(cmd)
-	cmd.Flags().StringVar(&focus, "focus", "", "run only the cases whose id matches this `regexp`")
-	cmd.Flags().IntVar(&schedules, "schedules", conformance.DefaultSchedules, fmt.Sprintf("add this `number` of random plans; %d with --thorough", conformance.ThoroughSchedules))
-	cmd.Flags().StringVar(&plans, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
-	cmd.Flags().BoolVar(&isolate, "isolate", false, "give each case a process of its own")
+	c.addFlags(cmd)
+	addGateFlags(cmd, &c.gate)
+	flags := cmd.Flags()
+	flags.StringVar(&c.focus, "focus", "", "run only the cases whose id matches this `regexp`")
+	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the cases, for conform report to merge; I counts from 1")
+	flags.IntVar(&c.schedules, "schedules", conformance.DefaultSchedules, fmt.Sprintf("add this `number` of random plans; %d with --thorough", conformance.ThoroughSchedules))
+	flags.StringVar(&c.plans, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
+	flags.BoolVar(&c.isolate, "isolate", false, "give each case a process of its own")
 	return cmd
+}
+
+func (c *certification) run(cmd *cobra.Command) (err error) {
+	var (
+		focus     *regexp.Regexp
+		shard     conformance.Shard
+		schedules int
+	)
+	if c.focus != "" {
+		if focus, err = regexp.Compile(c.focus); err != nil {
+			return fmt.Errorf("--focus: %w", err)
+		}
+	}
+	if cmd.Flags().Changed("shard") {
+		if shard, err = conformance.ParseShard(c.shard); err != nil {
+			return fmt.Errorf("--shard: %w", err)
+		}
+	}
+	if c.schedules < 0 {
+		return errors.New("--schedules must be 0 or more")
+	}
+	wholeRun := c.line("run", c.target)
+	if cmd.Flags().Changed("schedules") {
+		schedules, wholeRun = cmp.Or(c.schedules, -1), wholeRun+" --schedules "+strconv.Itoa(c.schedules)
+	}
+	c.gate.UpdateCommand = updateLine(wholeRun, c.gate.Baseline)
+	// A build may take minutes, so what can be checked before it is.
+	if err := cmp.Or(checkApart(c.gate.Baseline, c.reports), c.gate.Check(focus != nil || shard.Count > 0)); err != nil {
+		return err
+	}
+	return c.perform(cmd.Context(), reports.WriteTerminal, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
+		if err := options.Gate.Check(false); err != nil {
+			return nil, fmt.Errorf("the manifest's require: %w", err)
+		}
+		c.gate.Require = append(c.gate.Require, options.Gate.Require...)
+		options.Focus, options.Shard, options.Schedules, options.Isolate = focus, shard, schedules, c.isolate
+		options.Gate, options.SavePlan = c.gate, savePlanIn(c.plans)
+		report, err := conformance.Run(cmd.Context(), subject, options)
+		if err == nil {
+			report.Command = wholeRun
+		}
+		return report, err
+	})
 }
 
 func replayCommand() *cobra.Command {
@@ -113,69 +119,3 @@ func replayCommand() *cobra.Command {
 	t.addFlags(cmd)
 	return cmd
 }
-
-func (t *trial) perform(
-	ctx context.Context,
-	show func(io.Writer, *reports.Report, bool) error,
-	run func(crashsim.Subject, conformance.Options) (*reports.Report, error),
-) error {
-	if t.timeout <= 0 {
-		return errors.New("--timeout must be above zero, such as 30s")
-	}
-	if err := checkReportPaths(t.reports); err != nil {
-		return err
-	}
-	progress := newProgress(os.Stderr)
-	defer progress.clear()
-	adapter, err := launcher.Prepare(ctx, t.target, launcher.Options{Manifest: t.manifest, Platform: t.platform, Status: progress.status})
-	if err != nil {
-		return err
-	}
-	defer adapter.Close()
-
-	progress.status("Running " + t.target)
-	report, err := run(adapter, conformance.Options{
-		Platform: adapter.Platform, Config: adapter.Config, Bridged: adapter.Bridged,
-		Seed: t.seed, Thorough: t.thorough, Patience: t.timeout,
-		Progress: progress.cases, ReplayCommand: t.replayLine,
-	})
-	progress.clear()
-	if hosts := adapter.RefusedHosts(); len(hosts) > 0 {
-		fmt.Fprintf(os.Stderr, "The adapter was kept from reaching %s. It must send its requests to connection.baseUrl.\n",
-			reports.Printable(strings.Join(hosts, ", ")))
-	}
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(writeReports(t.reports, report), show(os.Stdout, report, useColor(os.Stdout))); err != nil {
-		return err
-	}
-	return map[reports.Verdict]error{reports.Broken: exitCode(exitBroken), reports.NoVerdict: exitCode(exitNoVerdict)}[report.Verdict]
-}
-
-// replayLine is the command that runs a case again, as this run did.
-func (t *trial) replayLine(caseID string) string {
-	words := []string{"conform", "replay", t.target, caseID}
-	flag := func(set bool, flag ...string) {
-		if set {
-			words = append(words, flag...)
-		}
-	}
-	flag(t.platform != "", "--platform", t.platform)
-	flag(t.manifest != "", "--manifest", t.manifest)
-	flag(t.seed != defaultSeed, "--seed", strconv.FormatUint(t.seed, 10))
-	flag(t.thorough, "--thorough")
-	flag(t.timeout != crashsim.DefaultPatience, "--timeout", t.timeout.String())
-	return shellLine(words...)
-}
-
-func shellLine(words ...string) string {
-	for i, word := range words {
-		if !shellSafe.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
