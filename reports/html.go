@@ -62,6 +62,11 @@ func WriteHTML(w io.Writer, report *Report) error {
 	return writePage(w, page.Headline.Text+": "+subjectOf(report), "report", page, cases)
 }
 
+// HasCertificate says that some case ran and, for parity, that it showed a guarantee.
+func (p *reportPage) HasCertificate() bool {
+	return p.Stats.Cases > 0 && (p.Parity == nil || len(p.Certificate.Kinds) > 0)
+}
+
 func (p *reportPage) replay() {
 	p.Replayed = &p.Cases[0]
 	// All the findings are of one case, so they have one chat.

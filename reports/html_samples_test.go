@@ -48,7 +48,7 @@ func sweptRun() *reports.Report {
 		{ID: "send/short/direct/crash-after-post2.u1.a1", Status: reports.Inconclusive},
 		{ID: "send/short/direct/long-crash-after-post.u0.a1", Status: reports.Passed},
 		{ID: "live/short/direct/clean", Status: reports.Passed},
-		{ID: "live-stale/image/direct/clean", Status: reports.Passed},
+		{ID: "parity/live-stale/image/direct/clean", Status: reports.Passed},
 		{ID: "random/7", Status: reports.Passed},
 	}
 	return r

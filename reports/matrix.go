@@ -34,7 +34,6 @@ type channelRun struct {
 
 type channelParity struct {
 	Readiness readiness `json:"readiness"`
-	Partial   bool      `json:"partial"`
 	// Unmet and NotMeasured hold the ids of conditions.
 	Unmet       []string `json:"unmet,omitempty"`
 	NotMeasured []string `json:"notMeasured,omitempty"`
@@ -47,6 +46,8 @@ const (
 	ready     readiness = "ready"
 	notReady  readiness = "not-ready"
 	undecided readiness = "undecided"
+	// noDirectPath is an adapter with nothing to switch from.
+	noDirectPath readiness = "no-direct-path"
 )
 
 // matrixOf joins the run and the parity report of each adapter. Their order does not matter.
@@ -76,12 +77,14 @@ func compareChannels(a, b channel) int {
 
 func (c *channel) add(r *Report) error {
 	switch {
+	case r.Parity != nil && r.Parity.Against:
+		return fmt.Errorf("a parity report of %s was made with --against, so it says nothing of durable delivery: leave it out", oneLine(c.title()))
 	case r.Parity == nil && c.Run == nil:
 		c.Run = &channelRun{Verdict: r.Verdict, Summary: r.Summary, Certificate: r.Certificate}
 	case r.Parity != nil && c.Parity == nil:
 		c.Parity = parityOf(r)
 	default:
-		return fmt.Errorf("two reports say the same of %s on %s: give one run and one parity report of each adapter", oneLine(c.title()), oneLine(c.Platform))
+		return fmt.Errorf("%s on %s has two reports of one kind: give at most one run and one parity report of each adapter", oneLine(c.title()), oneLine(c.Platform))
 	}
 	return nil
 }
@@ -89,7 +92,7 @@ func (c *channel) add(r *Report) error {
 func (c *channel) title() string { return strings.TrimSpace(c.Adapter + " " + c.AdapterVersion) }
 
 func parityOf(r *Report) *channelParity {
-	p := &channelParity{Readiness: undecided, Partial: r.Certificate.Partial}
+	p := &channelParity{Readiness: undecided}
 	for _, condition := range r.Parity.Conditions {
 		switch condition.State {
 		case Unmet:
@@ -98,10 +101,13 @@ func parityOf(r *Report) *channelParity {
 			p.NotMeasured = append(p.NotMeasured, condition.ID)
 		}
 	}
-	if r.Verdict == Broken {
+	switch {
+	case r.Verdict == Broken:
 		p.Readiness = notReady
-	} else if r.Parity.Safe {
+	case r.Parity.Safe:
 		p.Readiness = ready
+	case !slices.ContainsFunc(r.Parity.Conditions, func(c Condition) bool { return c.State != NotApplicable }):
+		p.Readiness = noDirectPath
 	}
 	return p
 }

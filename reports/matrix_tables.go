@@ -45,8 +45,11 @@ var (
 	guaranteeTones  = map[Guarantee]tone{ExactlyOnce: good, None: bad, NotShown: faint}
 	readinessTones  = map[readiness]tone{ready: good, notReady: bad, undecided: doubtful}
 
-	// capabilityTitles sorts the families of capabilities into tables that fit a page.
-	capabilityTitles = map[string]string{"text": "Content", "attachments": "Content", "cards": "Content", "threads": "Content", "live": "Live previews"}
+	// capabilityTitles sorts capabilities, by name or by family, into tables that fit a page.
+	capabilityTitles = map[string]string{
+		"text": "Content", "attachments": "Content", "cards": "Content", "threads": "Content", "live": "Live previews",
+		"delivery.direct": "Paths", "delivery.prepared": "Paths", "origin": "Paths", "receive": "Paths",
+	}
 )
 
 func (m *matrix) tables() []table { return append([]table{m.guarantees()}, m.capabilities()...) }
@@ -88,12 +91,16 @@ func (r *channelRun) entries() []entry {
 	} else if r.state("receive") != StateNotDeclared {
 		inbound = guaranteeEntry(NotShown)
 	}
-	return []entry{r.verdict().partial(c.Partial), guaranteeEntry(c.Guarantee), media, inbound}
+	verdict := r.verdict()
+	if c.Partial {
+		verdict.Text += " (partial)"
+	}
+	return []entry{verdict, guaranteeEntry(c.Guarantee), media, inbound}
 }
 
 func (r *channelRun) verdict() entry {
 	switch {
-	case r.Summary.Failed > 0 || r.Verdict == Broken:
+	case r.Verdict == Broken:
 		return entry{"broken", bad}
 	case r.Verdict != Certified:
 		return entry{"no verdict", doubtful}
@@ -120,14 +127,7 @@ func (p *channelParity) entry() entry {
 	if p == nil {
 		return notMeasured
 	}
-	return entry{strings.ReplaceAll(string(p.Readiness), "-", " "), readinessTones[p.Readiness]}.partial(p.Partial)
-}
-
-func (e entry) partial(partial bool) entry {
-	if partial {
-		e.Text += " (partial)"
-	}
-	return e
+	return entry{strings.ReplaceAll(string(p.Readiness), "-", " "), readinessTones[p.Readiness]}
 }
 
 func guaranteeEntry(g Guarantee) entry { return entry{string(g), guaranteeTones[g]} }
@@ -135,7 +135,7 @@ func guaranteeEntry(g Guarantee) entry { return entry{string(g), guaranteeTones[
 func (m *matrix) capabilities() (tables []table) {
 	for _, name := range m.settled() {
 		family, rest, _ := strings.Cut(name, ".")
-		title := cmp.Or(capabilityTitles[family], "Delivery")
+		title := cmp.Or(capabilityTitles[name], capabilityTitles[family], "Delivery")
 		i := slices.IndexFunc(tables, func(t table) bool { return t.Title == title })
 		if i < 0 {
 			i, tables = len(tables), append(tables, table{Title: title, Head: []string{"adapter"}})

@@ -41,7 +41,9 @@ func channels() []*reports.Report {
 		return r
 	}
 	safe := comparedRun(reports.Certified, reports.Met)
-	safe.Parity.Safe, safe.Certificate.Partial = true, false
+	safe.Parity.Safe = true
+	durable := comparedRun(reports.NoVerdict, reports.NotApplicable)
+	durable.Parity.Conditions[0].State = reports.NotApplicable
 	receiving := excusedRun()
 	receiving.Certificate.Inbound = &reports.Inbound{AckPolicy: "immediate", Guarantee: reports.AtMostOnce}
 	receiving.Certificate.Capabilities = []reports.Capability{
@@ -57,7 +59,7 @@ func channels() []*reports.Report {
 		certified(), of(safe, "pocket", "1.4.0", "slack"),
 		of(broken(), "pocket", "1.3.0", "slack"), of(comparedRun(reports.Broken, reports.Unmet), "pocket", "1.3.0", "slack"),
 		of(receiving, "courier", "", "telegram"), of(focused, "courier", "", "discord"), of(inconclusive(), "relay", "2", "matrix"),
-		of(comparedRun(reports.Certified, reports.NotMeasured), "pigeon", "1", "matrix"),
+		of(comparedRun(reports.Certified, reports.NotMeasured), "pigeon", "1", "matrix"), of(durable, "relay", "2", "matrix"),
 	}
 }
 
@@ -71,6 +73,12 @@ var _ = Describe("The matrix", func() {
 
 	It("refuses two runs of one adapter, rather than hide one", func() {
 		Expect(matrixFormat("m.md")(io.Discard, []*reports.Report{certified(), broken()})).To(MatchError(ContainSubstring("pocket 1.4.0 on slack")))
+	})
+
+	It("does not take a comparison of two adapters for readiness", func() {
+		compared := comparedRun(reports.Certified, reports.Met)
+		compared.Parity.Safe, compared.Parity.Against = true, true
+		Expect(matrixFormat("m.md")(io.Discard, []*reports.Report{certified(), compared})).To(MatchError(ContainSubstring("made with --against")))
 	})
 
 	It("names the formats that it has", func() {

@@ -27,7 +27,7 @@ var (
 // templates are parsed on first use, since most runs write no page.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"count": count, "sentence": sentence, "elapsed": elapsed, "sides": sidesOf,
+		"count": count, "sentence": sentence, "elapsed": elapsed, "join": strings.Join, "sides": sidesOf,
 		"words":        func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "-", " ") },
 		"origin":       func(name string) string { return origins[name] },
 		"change":       func(kind ChangeKind) string { return changeLabels[kind] },

@@ -50,12 +50,12 @@ var (
 func cellsOf(cases []Case) (cells []*cell) {
 	families := map[string]bool{}
 	for _, c := range cases {
-		family, _, _ := strings.Cut(c.ID, "/")
+		family, _, _ := strings.Cut(plainID(c.ID), "/")
 		families[family] = true
 	}
 	byPlace := map[place]*cell{}
 	for i := range cases {
-		p := placeOf(cases[i].ID, families)
+		p := placeOf(plainID(cases[i].ID), families)
 		if byPlace[p] == nil {
 			byPlace[p] = &cell{place: p, Number: len(cells)}
 			cells = append(cells, byPlace[p])
@@ -64,6 +64,9 @@ func cellsOf(cases []Case) (cells []*cell) {
 	}
 	return cells
 }
+
+// plainID gives a twin case the place of the case that it sends twice.
+func plainID(id string) string { return strings.TrimPrefix(id, "parity/") }
 
 // placeOf reads a case's id, FAMILY/SHAPE/ROUTE/TROUBLE.
 func placeOf(id string, families map[string]bool) place {
