@@ -7,6 +7,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/conform/conform/protocol"
 )
 
 var (
@@ -17,6 +19,10 @@ var (
 func TestMain(m *testing.M) {
 	if os.Getenv(serveChatty) != "" {
 		chatty()
+		return
+	}
+	if rule := os.Getenv(serveMutant); rule != "" {
+		protocol.Main(mutants()[rule].process(nil))
 		return
 	}
 	m.Run()

@@ -78,7 +78,20 @@ func connect(ctx context.Context) (*testcontainers.DockerProvider, error) {
 	// Its default logger would write among the progress lines.
 	quiet := log.NewNoopLogger()
 	log.SetDefault(quiet)
-	return testcontainers.NewDockerProvider(testcontainers.WithLogger(quiet))
+	// Its search takes no context, and an engine that hangs must not outlast Ctrl-C.
+	var provider *testcontainers.DockerProvider
+	found := make(chan error, 1)
+	go func() {
+		var err error
+		provider, err = testcontainers.NewDockerProvider(testcontainers.WithLogger(quiet))
+		found <- err
+	}()
+	select {
+	case err := <-found:
+		return provider, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // checkLoopback refuses an engine whose host network is not ours, where each send would fail through no

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/containerd/errdefs"
+	moby "github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
 	"github.com/testcontainers/testcontainers-go"
 
@@ -65,20 +66,34 @@ func (r *run) build(ctx context.Context) (err error) {
 type steps struct {
 	began time.Time
 	ids   []string
+	// container is that of the last step that ran a command.
+	container string
 }
 
-var stepResult = regexp.MustCompile(`(?m)^ ---> ([0-9a-f]{12})$`)
+var stepResult = regexp.MustCompile(`(?m)^ ---> (Running in )?([0-9a-f]{12})$`)
 
 // Write is given one whole message of the engine's at a time.
 func (s *steps) Write(message []byte) (int, error) {
 	for _, match := range stepResult.FindAllSubmatch(message, -1) {
-		s.ids = append(s.ids, string(match[1]))
+		if id := string(match[2]); match[1] == nil {
+			s.ids = append(s.ids, id)
+		} else {
+			s.container = id
+		}
 	}
 	return len(message), nil
 }
 
 // removeSteps spares a step that was pulled, is tagged, or came from the cache of an earlier build.
 func (r *run) removeSteps(ctx context.Context) {
+	if r.steps.container != "" {
+		// The engine takes a moment to end an interrupted step, which holds on to its image.
+		removed := r.docker.ContainerWait(ctx, r.steps.container, client.ContainerWaitOptions{Condition: moby.WaitConditionRemoved})
+		select {
+		case <-removed.Result:
+		case <-removed.Error:
+		}
+	}
 	for _, id := range slices.Backward(r.steps.ids) {
 		image, err := r.docker.ImageInspect(ctx, id)
 		if err != nil || len(image.RepoTags)+len(image.RepoDigests) > 0 {
