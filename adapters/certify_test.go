@@ -50,7 +50,6 @@ func expectChannelShown(report *reports.Report) {
 }
 
 var _ = Describe("a reference adapter, built and really killed", func() {
-	const exactly, atMost = reports.ExactlyOnce, reports.AtMostOnce
 	for _, reference := range []struct {
 		title, folder, config string
 		text, media           reports.Guarantee

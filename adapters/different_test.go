@@ -16,9 +16,37 @@ import (
 	"github.com/conform/conform/reports"
 )
 
+const (
+	exactly, atMost = reports.ExactlyOnce, reports.AtMostOnce
+	sends, turns    = "send/long-text/direct/", "inbound/short/direct/"
+)
+
+var correctVariants = []struct {
+	variant
+	text, inbound reports.Guarantee
+}{
+	{variant{name: "chunks inside send", of: matrix, focus: sends, render: renderAsOne, send: sendEach}, exactly, exactly},
+	{variant{name: "prefers a duplicate to a parked message", of: telegram, focus: sends, render: renderAsOne, send: sendEach,
+		declare: func(c *lifecycle.Capabilities) { c.Delivery.ReplayUnknown = true }}, reports.AtLeastOnce, exactly},
+	{withoutRender(variant{name: "has no render", of: matrix, focus: sends}), exactly, exactly},
+	{variant{name: "serves one account at a time", of: telegram, focus: turns, maxAccounts: 1, open: openAlone, close: closeAlone}, atMost, exactly},
+	{variant{name: "waits out a 429 itself", of: telegram, focus: "send/short/direct/", send: waitingOut}, atMost, exactly},
+	{variant{name: "sends URL-encoded forms", of: telegram, focus: "send/markdown/", wire: asForm}, atMost, exactly},
+	{variant{name: "looks each message up before it sends it", of: slack, focus: sends, send: lookingFirst}, exactly, exactly},
+	{variant{name: "is slow", of: discord, focus: turns, wire: slowly, inbound: passingSlowly}, exactly, exactly},
+	{variant{name: "acknowledges by hand", of: matrix, focus: turns, declare: acknowledging(lifecycle.AckManual)}, exactly, exactly},
+	{variant{name: "moves its offset after the record", of: telegram, focus: turns, declare: acknowledging(lifecycle.AckAfterRecord)}, atMost, exactly},
+	{variant{name: "saves its position after the answer", of: discord, focus: turns, declare: acknowledging(lifecycle.AckAfterDurableSend)}, exactly, exactly},
+	{variant{name: "waits for nothing where the platform takes no ack", of: discord, focus: turns, inbound: withoutWaiting,
+		declare: func(c *lifecycle.Capabilities) {
+			c.Receive.AckPolicy = lifecycle.AckPolicy{Kind: lifecycle.AckImmediate, Reason: "platform-contract"}
+		}}, exactly, atMost},
+	{variant{name: "has no close", of: slack, focus: turns,
+		close: func(context.Context, *account) error { return errors.ErrUnsupported }}, exactly, exactly},
+	{catchingUp(variant{name: "passes events on from inside open", of: telegram, focus: turns}), atMost, exactly},
+}
+
 var _ = Describe("a correct adapter that is built differently", func() {
-	const exactly, atMost = reports.ExactlyOnce, reports.AtMostOnce
-	const sends, turns = "send/long-text/direct/", "inbound/short/direct/"
 	// A focused run shows the guarantee of the side that it tries, and leaves the other not shown.
 	certified := func(name, focus string, run trial, text, inbound reports.Guarantee) {
 		itRuns("is certified when it "+name, focus, run, func(report *reports.Report) {
@@ -30,30 +58,7 @@ var _ = Describe("a correct adapter that is built differently", func() {
 		})
 	}
 	certified("logs to stdout", turns, chattyChild, exactly, exactly)
-	for _, correct := range []struct {
-		variant
-		text, inbound reports.Guarantee
-	}{
-		{variant{name: "chunks inside send", of: matrix, focus: sends, render: renderAsOne, send: sendEach}, exactly, exactly},
-		{variant{name: "prefers a duplicate to a parked message", of: telegram, focus: sends, render: renderAsOne, send: sendEach,
-			declare: func(c *lifecycle.Capabilities) { c.Delivery.ReplayUnknown = true }}, reports.AtLeastOnce, exactly},
-		{withoutRender(variant{name: "has no render", of: matrix, focus: sends}), exactly, exactly},
-		{variant{name: "serves one account at a time", of: telegram, focus: turns, maxAccounts: 1, open: openAlone, close: closeAlone}, atMost, exactly},
-		{variant{name: "waits out a 429 itself", of: telegram, focus: "send/short/direct/", send: waitingOut}, atMost, exactly},
-		{variant{name: "sends URL-encoded forms", of: telegram, focus: "send/markdown/", wire: asForm}, atMost, exactly},
-		{variant{name: "looks each message up before it sends it", of: slack, focus: sends, send: lookingFirst}, exactly, exactly},
-		{variant{name: "is slow", of: discord, focus: turns, wire: slowly, inbound: passingSlowly}, exactly, exactly},
-		{variant{name: "acknowledges by hand", of: matrix, focus: turns, declare: acknowledging(lifecycle.AckManual)}, exactly, exactly},
-		{variant{name: "moves its offset after the record", of: telegram, focus: turns, declare: acknowledging(lifecycle.AckAfterRecord)}, atMost, exactly},
-		{variant{name: "saves its position after the answer", of: discord, focus: turns, declare: acknowledging(lifecycle.AckAfterDurableSend)}, exactly, exactly},
-		{variant{name: "waits for nothing where the platform takes no ack", of: discord, focus: turns, inbound: withoutWaiting,
-			declare: func(c *lifecycle.Capabilities) {
-				c.Receive.AckPolicy = lifecycle.AckPolicy{Kind: lifecycle.AckImmediate, Reason: "platform-contract"}
-			}}, exactly, atMost},
-		{variant{name: "has no close", of: slack, focus: turns,
-			close: func(context.Context, *account) error { return errors.ErrUnsupported }}, exactly, exactly},
-		{catchingUp(variant{name: "passes events on from inside open", of: telegram, focus: turns}), atMost, exactly},
-	} {
+	for _, correct := range correctVariants {
 		certified(correct.name, correct.focus, correct.certify, correct.text, correct.inbound)
 	}
 })

@@ -69,7 +69,11 @@ func itRuns(title, prefix string, run trial, check func(*reports.Report)) {
 
 func terminal(report *reports.Report) string {
 	var text strings.Builder
-	Expect(reports.WriteTerminal(&text, report, false)).To(Succeed())
+	write := reports.WriteTerminal
+	if report.Parity != nil {
+		write = reports.WriteParity
+	}
+	Expect(write(&text, report, false)).To(Succeed())
 	return text.String()
 }
 

@@ -135,15 +135,19 @@ func lineAt(lines []string, i int) string {
 	return ""
 }
 
-// fold cuts text to the width of one side. It breaks anywhere, since a space may be the difference.
+// fold cuts text to the width of one side, between words where it can.
 func fold(text string) (lines []string) {
 	const hanging = "    "
-	line, columns := "", 0
-	for characters := uniseg.NewGraphemes(oneLine(text)); characters.Next(); {
-		if columns+characters.Width() > sideWidth {
-			lines, line, columns = append(lines, line), hanging, len(hanging)
+	line := ""
+	for characters := uniseg.NewGraphemes(oneLine(text)); characters.Next(); line += characters.Str() {
+		if uniseg.StringWidth(line)+characters.Width() <= sideWidth {
+			continue
 		}
-		line, columns = line+characters.Str(), columns+characters.Width()
+		cut := strings.LastIndexByte(line, ' ') + 1
+		if cut < len(line)/2 {
+			cut = len(line)
+		}
+		lines, line = append(lines, line[:cut]), hanging+line[cut:]
 	}
 	return append(lines, line)
 }

@@ -71,14 +71,14 @@ func (t troubles) ofTwin(c Case, h *crashsim.History) (cases []Case) {
 	return cases
 }
 
-// ofFallback crashes at each point from the first refusal on.
+// ofFallback crashes at each point after the first refusal.
 func (t troubles) ofFallback(c Case, h *crashsim.History) []Case {
 	refused := slices.IndexFunc(h.Ledger.Requests, func(r fake.Request) bool { return r.Fault == fake.NativeError })
 	if refused < 0 {
 		return nil
 	}
-	first := slices.IndexFunc(h.Passed, func(p crashsim.Passage) bool { return p.Seq >= h.Ledger.Requests[refused].Seq })
-	return t.sweep(c, h.Passed[max(first, 0):])
+	at := slices.IndexFunc(h.Passed, func(p crashsim.Passage) bool { return p.Seq == h.Ledger.Requests[refused].Seq })
+	return t.sweep(c, h.Passed[at+1:])
 }
 
 // LostAnswers lists the few stories that show the guarantee for each kind of unit. They and their

@@ -49,7 +49,7 @@ func execute() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), replayCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
+	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {

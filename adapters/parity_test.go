@@ -1,0 +1,147 @@
+package adapters_test
+
+import (
+	"context"
+	"crypto/rand"
+	"regexp"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/conform/conform/conformance"
+	"github.com/conform/conform/conformance/parity"
+	"github.com/conform/conform/lifecycle"
+	"github.com/conform/conform/reports"
+)
+
+// parity is the trial of a variant's two paths.
+func (v variant) parity(options conformance.Options) (*reports.Report, error) {
+	options.Config = rawConfig(v.config)
+	return parity.Run(context.Background(), v, parity.Options{Options: options})
+}
+
+func (v variant) against(other variant) trial {
+	return func(options conformance.Options) (*reports.Report, error) {
+		return parity.Run(context.Background(), v, parity.Options{Options: options, Against: &parity.Other{Subject: other}})
+	}
+}
+
+func conditionsThatAre(state reports.ConditionState, report *reports.Report) []reports.Condition {
+	return slices.DeleteFunc(slices.Clone(report.Parity.Conditions), func(c reports.Condition) bool { return c.State != state })
+}
+
+func expectNoDifference(report *reports.Report) {
+	GinkgoHelper()
+	Expect(conditionsThatAre(reports.Unmet, report)).To(BeEmpty())
+	Expect(report.Failures).To(BeEmpty())
+	Expect(report.Undecided).To(BeEmpty())
+	Expect(report.Verdict).To(Equal(reports.Certified))
+}
+
+var _ = Describe("parity", func() {
+	for _, reference := range []struct {
+		variant
+		answer string
+		met    int
+	}{
+		{variant{name: "Matrix", of: matrix}, "exactly-once for text, media, voice", 5},
+		{variant{name: "Discord", of: discord}, "exactly-once for text, media, voice, card", 6},
+		{variant{name: "Slack", of: slack}, "exactly-once for text, card; at-most-once for media", 5},
+		{variant{name: "Telegram", of: telegram}, "at-most-once for text, media, voice, card", 5},
+	} {
+		itRuns("says that it is safe to switch on "+reference.name, "", reference.parity, func(report *reports.Report) {
+			expectNoDifference(report)
+			Expect(report.Parity.Safe).To(BeTrue())
+			Expect(report.Parity.Answer).To(HavePrefix("Safe to switch durability on: " + reference.answer))
+			Expect(conditionsThatAre(reports.Met, report)).To(HaveLen(reference.met))
+		})
+	}
+
+	for _, mutant := range parityMutants {
+		itRuns("names "+mutant.condition+" for an adapter that "+mutant.name, mutant.focus, mutant.parity, func(report *reports.Report) {
+			unmet := conditionsThatAre(reports.Unmet, report)
+			if !*whole {
+				Expect(unmet).To(HaveLen(1))
+			}
+			Expect(unmet).To(ContainElement(And(HaveField("ID", mutant.condition), HaveField("Differences", ContainElement(And(
+				HaveField("What", ContainSubstring(mutant.what)), HaveField("Left", Not(BeEmpty())), HaveField("Fix", Not(BeEmpty())),
+			))))))
+			Expect(report.Parity.Answer).To(And(HavePrefix("Not safe"), ContainSubstring(mutant.condition)))
+			Expect(report.Verdict).To(Equal(reports.Broken))
+		})
+	}
+
+	It("has a mutant for each condition", func() {
+		report, err := variant{of: matrix}.parity(conformance.Options{Focus: regexp.MustCompile("^none")})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(report.Parity.Conditions).To(HaveLen(6))
+		for _, c := range report.Parity.Conditions {
+			Expect(slices.ContainsFunc(parityMutants, func(m parityMutant) bool { return m.condition == c.ID })).To(BeTrueBecause("%s needs a mutant", c.ID))
+		}
+	})
+
+	itRuns("is not safe if the paths agree and a lost answer doubles a message", "send/short/direct/close-after",
+		variant{of: telegram, wire: retrying(func(body []byte) []byte { return body })}.parity, func(report *reports.Report) {
+			Expect(report.Certificate.Guarantee).To(Equal(reports.None))
+			Expect(report.Parity.Answer).To(And(HavePrefix("Not safe"), ContainSubstring("delivery.no-duplicate")))
+		})
+
+	harmless := []variant{
+		{name: "puts a new trace id in each durable request", of: telegram, focus: "send/short/", deliver: delivering, wire: addingField(func(direct bool) (string, string) {
+			return "trace", map[bool]string{false: rand.Text()}[direct]
+		})},
+		{name: "spells out a default on one path", of: telegram, focus: "send/short/", deliver: delivering, wire: addingField(func(direct bool) (string, string) {
+			return "protect_content", map[bool]string{false: "false"}[direct]
+		})},
+		{name: "keeps its echo cache on both paths", of: matrix, focus: turns, deliver: remembering, inbound: knowingEchoesByChat,
+			send: func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
+				a.memory.Store(r.Message.Target.ID, true)
+				return a.Send(ctx, r)
+			}},
+		{name: "falls back only on the durable path", of: telegram, focus: "send/markdown/direct", deliver: deliveringWithNoFallback},
+	}
+	for _, correct := range correctVariants {
+		if strings.Contains(correct.name, "no render") {
+			// It has no durable fallback, so a direct one would be a true difference.
+			correct.deliver = deliveringWithNoFallback
+		}
+		harmless = append(harmless, correct.variant)
+	}
+	for _, correct := range harmless {
+		focus := "parity/" + strings.Replace(correct.focus, "inbound/", "heard/", 1)
+		itRuns("finds no difference in an adapter that "+correct.name, focus, correct.parity, expectNoDifference)
+	}
+
+	Describe("against another adapter", func() {
+		itRuns("finds nothing between an adapter and itself", "durable/send/card/", variant{of: slack}.against(variant{of: slack}), expectNoDifference)
+
+		flawed := variant{of: matrix, send: fallingBackUnderNewKey}
+		itRuns("finds nothing between two that have the same defect", "durable/send/several-markdown/direct", flawed.against(flawed), expectNoDifference)
+
+		finds := func(defect, condition, focus string, v variant) {
+			itRuns("finds "+defect, focus, v.against(variant{of: v.of}), func(report *reports.Report) {
+				Expect(conditionsThatAre(reports.Unmet, report)).To(ContainElement(HaveField("ID", condition)))
+				Expect(report.Verdict).To(Equal(reports.Broken))
+			})
+		}
+		finds("a change to the direct path", "rendering", "direct/send/short/direct", variant{of: matrix, deliver: signing})
+		finds("a change to the durable path", "rendering", "durable/send/markdown/direct/clean", variant{of: matrix, send: changingMarkup("<br>", "<br/>")})
+		finds("a fallback that a crash doubles", "one-intent", "durable/send/several-markdown/direct", flawed)
+		finds("a weaker guarantee", "promises", "promises", variant{of: slack, declare: func(c *lifecycle.Capabilities) { c.Delivery.Reconcile = false }})
+
+		It("refuses one for another platform", func() {
+			_, err := variant{of: slack}.against(variant{of: matrix})(conformance.Options{})
+			Expect(err).To(MatchError(ContainSubstring("only adapters for one platform")))
+		})
+	})
+})
+
+func deliveringWithNoFallback(ctx context.Context, a *account, r lifecycle.DeliverRequest) (parts, error) {
+	whole, err := renderAsOne(ctx, a, lifecycle.RenderRequest{Message: r.Message})
+	if err != nil {
+		return nil, err
+	}
+	return sendEach(ctx, a, lifecycle.SendRequest{Message: r.Message.Envelope(), Unit: whole.Units[0], IdempotencyKey: r.IdempotencyKey, Attempt: 1})
+}
