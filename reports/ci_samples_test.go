@@ -30,14 +30,14 @@ func excusedRun() *reports.Report {
 		{ID: "send/short/direct/clean", Status: reports.Passed},
 		{ID: f.Case, Status: reports.Known, Violations: []reports.Violation{f.Violation}},
 	}
-	r.Gate = &reports.Gate{Baseline: "baseline.yaml"}
+	r.Gate = &reports.Gate{Baseline: "baseline.json", Required: []string{"text=at-most-once"}}
 	return r
 }
 
 // staleRun fails with no case that fails.
 func staleRun() *reports.Report {
 	r := excusedRun()
-	r.Verdict, r.Gate.Update = reports.Broken, "conform run ./pocket --baseline baseline.yaml --update-baseline"
+	r.Verdict, r.Gate.Update = reports.Broken, "conform run ./pocket --baseline baseline.json --update-baseline"
 	r.Gate.Changes = []reports.Change{
 		{Kind: reports.Mended, Subject: "receipt.complete", Text: "receipt.complete no longer fails for a dropped part.", Fails: true},
 		{Kind: reports.Mended, Subject: "receipt.complete", Text: "receipt.complete no longer fails for a file.", Fails: true},
@@ -48,7 +48,7 @@ func staleRun() *reports.Report {
 
 func regressedRun() *reports.Report {
 	r := broken()
-	r.Gate = &reports.Gate{Baseline: "baseline.yaml", Changes: []reports.Change{
+	r.Gate = &reports.Gate{Baseline: "baseline.json", Changes: []reports.Change{
 		{Kind: reports.NewFailure, Subject: "delivery.no-duplicate", Text: "delivery.no-duplicate fails in 38 cases.", Fails: true},
 		{Kind: reports.WeakerGuarantee, Subject: "text", Text: "text was exactly-once, and is none.", Fails: true},
 	}}

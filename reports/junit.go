@@ -125,9 +125,13 @@ func parityTests(report *Report) (tests []junitTest) {
 }
 
 func caseTests(report *Report) []junitTest {
-	findings := map[[2]string]Finding{}
+	type cause struct {
+		rule, cause string
+		known       bool
+	}
+	findings := map[cause]Finding{}
 	for _, f := range report.Failures {
-		findings[[2]string{f.Rule, f.Cause}] = f
+		findings[cause{f.Rule, f.Cause, f.Known}] = f
 	}
 	tests := make([]junitTest, len(report.Cases))
 	for i, c := range report.Cases {
@@ -137,7 +141,7 @@ func caseTests(report *Report) []junitTest {
 		if len(c.Violations) > 0 {
 			first = c.Violations[0]
 		}
-		f := findings[[2]string{first.Rule, first.Cause}]
+		f := findings[cause{first.Rule, first.Cause, c.Status == Known}]
 		switch c.Status {
 		case Failed:
 			tests[i].Outcome = junitEnd(junitFailure, first.Rule+": "+first.Message, failedCaseText(report, c, f))

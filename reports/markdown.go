@@ -86,11 +86,11 @@ func (m *markdown) changes(gate *Gate) {
 		m.add("To write this into the baseline:\n\n" + codeBlock(oneLine(gate.Update)))
 	case gate.Updated:
 		m.add("The baseline, " + codeSpan(gate.Baseline) + ", was updated.")
-	case len(entries) > 0:
-	case gate.Baseline != "":
+	case len(entries) == 0 && gate.Baseline != "":
 		m.add("Nothing changed since the baseline, " + codeSpan(gate.Baseline) + ".")
-	default:
-		m.add("No requirement is unmet.")
+	}
+	if len(gate.Required) > 0 {
+		m.add("Required: " + codeSpan(strings.Join(gate.Required, ", ")))
 	}
 }
 

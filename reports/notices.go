@@ -18,7 +18,7 @@ type Level int
 
 // The levels.
 const (
-	// Remark is a known failure or a gain, and Warning is a rule that only warns.
+	// Remark is a known failure or a harmless change, and Warning is a rule that only warns.
 	Remark Level = iota
 	Warning
 	// Doubt keeps the run from a verdict, and Failure fails it.
@@ -40,7 +40,7 @@ func Notices(report *Report) []Notice {
 	return notices
 }
 
-// Conclusion is the certificate, the totals and the verdict, as the terminal shows them.
+// Conclusion is the certificate, the totals, the gate and the verdict, as the terminal shows them.
 func Conclusion(report *Report) string {
 	return textOf(func(s *screen) {
 		if report.Parity != nil {
@@ -51,16 +51,9 @@ func Conclusion(report *Report) string {
 			s.certificate(report.Certificate)
 			s.totals(report)
 		}
-		s.lastLine(report)
-	})
-}
-
-func (s *screen) lastLine(report *Report) {
-	if report.Parity != nil {
-		s.headline(parityVerdict(report))
-	} else {
+		s.gate(report.Gate)
 		s.verdict(report)
-	}
+	})
 }
 
 // notice lets the verdict have the last word on what fails.
@@ -82,7 +75,7 @@ func verdictNotice(report *Report) Notice {
 	if report.Verdict == Broken {
 		level = Failure
 	}
-	return notice(report, level, "verdict", func(s *screen) { s.lastLine(report) })
+	return notice(report, level, "verdict", func(s *screen) { s.verdict(report) })
 }
 
 func changeNotices(report *Report) (notices []Notice) {
@@ -101,7 +94,7 @@ func changeNotices(report *Report) (notices []Notice) {
 		notices = append(notices, notice(report, level, string(change.Kind)+": "+change.Subject, func(s *screen) {
 			s.paragraph(plain, "", change.Text)
 			if report.Gate.Update != "" && change.Kind != UnmetRequirement {
-				s.line(plain, "Update the baseline: %s", report.Gate.Update)
+				s.line(plain, "To accept this: %s", report.Gate.Update)
 			}
 		}))
 	}
