@@ -1,5 +1,5 @@
 // Package reports holds the result of a run, and its renderings.
 //
-// Start at [Report]. [WriteTerminal] renders it for people, and [WriteJSON] for
-// programs; docs/reports.md describes both.
+// Start at [Report]. [WriteTerminal] renders it for people, [WriteHTML] as a page, and
+// [WriteJSON] for programs. [WriteMatrixTerminal] compares several. docs/reports.md describes them.
 package reports

@@ -47,13 +47,13 @@ func WriteHTML(w io.Writer, report *Report) error {
 	if len(report.Cases) == 1 && len(report.Cases[0].Timeline) > 0 {
 		page.replay()
 	}
-	unknown := slices.DeleteFunc(slices.Clone(report.Failures), func(f Finding) bool { return f.Known })
+	fresh := slices.DeleteFunc(slices.Clone(report.Failures), func(f Finding) bool { return f.Known })
 	known := slices.DeleteFunc(slices.Clone(report.Failures), func(f Finding) bool { return !f.Known })
 	page.Sections = slices.Concat(
-		page.section("Failures", "failures", Failed, unknown, findingsOpen),
-		page.section("Inconclusive", "inconclusive", Inconclusive, report.Undecided, findingsOpen),
-		page.section("Known failures", "known", Known, known, 0),
-		page.section("Warnings", "warnings", Known, report.Warnings, 0))
+		page.section("Failures", "failures", statusMarks[Failed], fresh, findingsOpen),
+		page.section("Inconclusive", "inconclusive", statusMarks[Inconclusive], report.Undecided, findingsOpen),
+		page.section("Known failures", "known", statusMarks[Known], known, 0),
+		page.section("Warnings", "warnings", entry{"!", doubtful}, report.Warnings, 0))
 	var cases *caseList
 	if page.Replayed == nil && len(report.Cases) > 0 {
 		cells := cellsOf(report.Cases)
@@ -78,13 +78,13 @@ func (p *reportPage) replay() {
 }
 
 // section gives one section, or none if there are no findings.
-func (p *reportPage) section(title, anchor string, like Status, findings []Finding, open int) []findingSection {
+func (p *reportPage) section(title, anchor string, mark entry, findings []Finding, open int) []findingSection {
 	if len(findings) == 0 {
 		return nil
 	}
 	section := findingSection{Title: title, Anchor: anchor}
 	for i, f := range findings {
-		shown := shownFinding{Finding: f, Anchor: fmt.Sprint(anchor, "-", i+1), Mark: statusMarks[like], Open: i < open}
+		shown := shownFinding{Finding: f, Anchor: fmt.Sprint(anchor, "-", i+1), Mark: mark, Open: i < open}
 		if p.Replayed == nil {
 			shown.Sequence = sequenceOf(f.Timeline, f.Chat)
 		}
@@ -94,7 +94,7 @@ func (p *reportPage) section(title, anchor string, like Status, findings []Findi
 }
 
 func headlineOf(report *Report) (entry, string) {
-	label, why, _ := strings.Cut(verdictNotice(report).Text, "  ")
-	tone := map[Verdict]tone{Certified: good, Broken: bad, NoVerdict: doubtful}[report.Verdict]
+	look, label, why := verdictOf(report)
+	tone := map[style]tone{green: good, red: bad, yellow: doubtful}[look]
 	return entry{label[:1] + strings.ToLower(label[1:]), tone}, why
 }

@@ -50,12 +50,11 @@ var (
 func cellsOf(cases []Case) (cells []*cell) {
 	families := map[string]bool{}
 	for _, c := range cases {
-		family, _, _ := strings.Cut(plainID(c.ID), "/")
-		families[family] = true
+		families[idParts(c.ID)[0]] = true
 	}
 	byPlace := map[place]*cell{}
 	for i := range cases {
-		p := placeOf(plainID(cases[i].ID), families)
+		p := placeOf(idParts(cases[i].ID), families)
 		if byPlace[p] == nil {
 			byPlace[p] = &cell{place: p, Number: len(cells)}
 			cells = append(cells, byPlace[p])
@@ -65,12 +64,13 @@ func cellsOf(cases []Case) (cells []*cell) {
 	return cells
 }
 
-// plainID gives a twin case the place of the case that it sends twice.
-func plainID(id string) string { return strings.TrimPrefix(id, "parity/") }
+// idParts cuts an id into FAMILY, SHAPE, ROUTE and TROUBLE. That of a twin case has a word before these.
+func idParts(id string) []string {
+	parts := strings.Split(id, "/")
+	return parts[max(0, len(parts)-4):]
+}
 
-// placeOf reads a case's id, FAMILY/SHAPE/ROUTE/TROUBLE.
-func placeOf(id string, families map[string]bool) place {
-	parts := strings.SplitN(id, "/", 4)
+func placeOf(parts []string, families map[string]bool) place {
 	p := place{rows: familyRows, columns: faultColumns, row: parts[0], column: otherColumn}
 	// A variant, such as live-stale, shares the row of its family.
 	if stem, _, _ := strings.Cut(p.row, "-"); families[stem] {

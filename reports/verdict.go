@@ -31,36 +31,11 @@ func (s *screen) certificate(c Certificate) {
 	for _, gap := range c.Gaps {
 		s.paragraph(plain, fmt.Sprintf("  %-13s ", "gap"), gap)
 	}
-	for _, state := range []State{StateProven, StateBroken, StateNotTested, StateNotDeclared} {
-		var names []string
-		for _, capability := range c.Capabilities {
-			if capability.State == state && capability.Reason == "" && (capability.PlatformAllows || state != StateNotDeclared) {
-				names = append(names, capability.Name)
-			}
-		}
-		if len(names) > 0 {
-			s.paragraph(plain, fmt.Sprintf("  %-13s ", strings.ReplaceAll(string(state), "-", " ")), strings.Join(names, ", "))
-		}
-		if state == StateNotTested {
-			s.notDriven(c.Capabilities)
-		}
+	for _, group := range capabilityGroups(c.Capabilities) {
+		label := fmt.Sprintf("  %-13s ", strings.ReplaceAll(string(group.State), "-", " "))
+		s.paragraph(plain, label, strings.TrimSuffix(group.Names+": "+group.Reason, ": "))
 	}
 	s.blank()
-}
-
-// notDriven gives each reason once, after the names that it holds for.
-func (s *screen) notDriven(capabilities []Capability) {
-	var reasons []string
-	names := map[string][]string{}
-	for _, c := range capabilities {
-		if c.Reason != "" && names[c.Reason] == nil {
-			reasons = append(reasons, c.Reason)
-		}
-		names[c.Reason] = append(names[c.Reason], c.Name)
-	}
-	for _, reason := range reasons {
-		s.paragraph(plain, fmt.Sprintf("  %-13s ", "not tested"), strings.Join(names[reason], ", ")+": "+reason)
-	}
 }
 
 func (s *screen) totals(report *Report) {
@@ -102,20 +77,24 @@ func (s *screen) totals(report *Report) {
 	s.paragraph(plain, "", text)
 }
 
-func (s *screen) verdict(r *Report) {
+func (s *screen) verdict(r *Report) { s.headline(verdictOf(r)) }
+
+func verdictOf(r *Report) (look style, label, why string) {
 	switch {
+	case r.Parity != nil:
+		return parityVerdict(r)
 	case r.Verdict == Broken:
-		s.headline(red, "BROKEN", strings.Join(append(brokenRules(r), gateFaults(r.Gate)...), ", "))
+		return red, "BROKEN", strings.Join(append(brokenRules(r), gateFaults(r.Gate)...), ", ")
 	case r.Verdict != Certified:
-		s.headline(yellow, "NO VERDICT", whyUndecided(r))
+		return yellow, "NO VERDICT", whyUndecided(r)
 	case r.Shard != nil:
-		s.headline(green, "PASSED", fmt.Sprintf("shard %d/%d, so no certificate until conform report merges them all", r.Shard.Index, r.Shard.Count))
+		return green, "PASSED", fmt.Sprintf("shard %d/%d, so no certificate until conform report merges them all", r.Shard.Index, r.Shard.Count)
 	case r.Certificate.Partial:
-		s.headline(green, "PASSED", "a partial run, so no certificate for the whole catalogue")
+		return green, "PASSED", "a partial run, so no certificate for the whole catalogue"
 	case r.Summary.Known > 0:
-		s.headline(green, "PASSED", "no new failure, but not certified: "+count(r.Summary.Known, "case is", "cases are")+" known to fail")
+		return green, "PASSED", "no new failure, but not certified: " + count(r.Summary.Known, "case is", "cases are") + " known to fail"
 	default:
-		s.headline(green, "CERTIFIED", string(r.Certificate.Guarantee)+" for text")
+		return green, "CERTIFIED", string(r.Certificate.Guarantee) + " for text"
 	}
 }
 
