@@ -1,8 +1,11 @@
 package adapters_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
+	"io"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,6 +98,14 @@ var _ = Describe("parity", func() {
 		{name: "spells out a default on one path", of: telegram, focus: "send/short/", deliver: delivering, wire: addingField(func(direct bool) (string, string) {
 			return "protect_content", map[bool]string{false: "false"}[direct]
 		})},
+		{name: "encodes its requests otherwise on one path", of: telegram, focus: "send/card/", deliver: delivering,
+			wire: func(ctx context.Context, a *account, request *http.Request) (*http.Response, error) {
+				if _, direct := a.memory.Load("delivering"); direct {
+					return a.roundTrip(ctx, request)
+				}
+				return asForm(ctx, a, request)
+			}},
+		{name: "uploads a file only once on the durable path", of: matrix, focus: "next/image/", deliver: delivering, wire: cachingUploads},
 		{name: "keeps its echo cache on both paths", of: matrix, focus: turns, deliver: remembering, inbound: knowingEchoesByChat,
 			send: func(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
 				a.memory.Store(r.Message.Target.ID, true)
@@ -144,4 +155,17 @@ func deliveringWithNoFallback(ctx context.Context, a *account, r lifecycle.Deliv
 		return nil, err
 	}
 	return sendEach(ctx, a, lifecycle.SendRequest{Message: r.Message.Envelope(), Unit: whole.Units[0], IdempotencyKey: r.IdempotencyKey, Attempt: 1})
+}
+
+func cachingUploads(ctx context.Context, a *account, request *http.Request) (*http.Response, error) {
+	if _, direct := a.memory.Load("delivering"); direct || !calls(request, "upload") {
+		return a.roundTrip(ctx, request)
+	}
+	if answer, cached := a.memory.Load("upload"); cached {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(answer.([]byte)))}, nil
+	}
+	return changingAnswer("upload", func(answer []byte) []byte {
+		a.memory.Store("upload", answer)
+		return answer
+	})(ctx, a, request)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,9 +75,8 @@ func (c *comparison) compare(ctx context.Context, subject crashsim.Subject, opti
 
 // twinLine is the command that runs a twin case again, as this run did.
 func (c *comparison) twinLine(caseID string) string {
-	words := []string{"conform", "parity", c.target, "--case", caseID}
-	if c.against != "" {
-		words = append(words, "--against", c.against)
+	if c.against == "" {
+		return c.line("parity", c.target, "--case", caseID)
 	}
-	return shellLine(words...) + strings.TrimPrefix(c.replayLine(caseID), shellLine("conform", "replay", c.target, caseID))
+	return c.line("parity", c.target, "--against", c.against, "--case", caseID)
 }

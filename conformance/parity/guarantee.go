@@ -39,6 +39,7 @@ func (s *study) emptyReport() *reports.Report {
 
 func (s *study) loseAnswers(ctx context.Context, subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
 	options.Stories, options.Schedules = scenarios.LostAnswers, -1
+	options.Shard, options.Gate = conformance.Shard{}, conformance.Gate{}
 	if s.Progress != nil {
 		done, found := s.done, s.found
 		options.Progress = func(more, of int) {

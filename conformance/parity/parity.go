@@ -14,7 +14,7 @@ import (
 
 // Options configures a comparison. The zero value compares an adapter's two paths.
 type Options struct {
-	// Options is as for a run, which has no random plans here.
+	// Options is as for a run. Its Stories, Schedules, Shard and Gate are not used.
 	conformance.Options
 	// Against, if set, is compared with the adapter, path for path.
 	Against *Other

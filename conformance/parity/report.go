@@ -11,11 +11,11 @@ import (
 // fill adds the pairs to a report, and gives it its verdict.
 func (s *study) fill(report *reports.Report) {
 	report.Certificate.Partial, report.Warnings = true, []reports.Finding{}
-	var twins []reports.Case
+	twins := []reports.Case{}
 	for _, p := range s.pairs {
 		twins = append(twins, s.describe(p, report))
 	}
-	report.Cases = append(append([]reports.Case{}, twins...), report.Cases...)
+	report.Cases = append(twins, report.Cases...)
 	s.countCrashes(&report.Stats)
 	switch summary := report.Summary; {
 	case summary.Failed > 0:
@@ -121,6 +121,8 @@ func (s *study) answer(report *reports.Report) string {
 		return "No case ran: check --focus against the ids in a whole run's --report, and the capabilities that the adapter declares."
 	case report.Verdict == reports.NoVerdict:
 		return fmt.Sprintf("It is not known whether it is safe to %s: %s could not be judged.", switching, cases(report.Summary.Inconclusive))
+	case report.Parity.Safe && s.Against != nil:
+		return fmt.Sprintf("Safe to %s: they behave alike. The guarantee stays %s.", switching, guarantees(report.Certificate))
 	case report.Parity.Safe:
 		return fmt.Sprintf("Safe to %s: %s.", switching, guarantees(report.Certificate))
 	case !s.whole():
