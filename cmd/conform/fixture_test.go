@@ -150,6 +150,9 @@ func (b bot) Send(_ context.Context, request lifecycle.SendRequest) ([]lifecycle
 	if id == "" {
 		return nil, &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentMaybe, Message: "no answer"}
 	}
+	if has("invents-ids") {
+		id += "000"
+	}
 	return []lifecycle.Part{{PlatformMessageID: id}}, nil
 }
 

@@ -53,7 +53,7 @@ func setUp(env *testscript.Env) error {
 	examples, err := filepath.Abs("../../examples")
 	// Go, npm and Python need the user's settings and caches.
 	env.Vars = slices.Concat(os.Environ(), env.Vars, []string{
-		"HOME=" + os.Getenv("HOME"), "CI=", "NO_COLOR=", "TERM=xterm", "GOWORK=off",
+		"HOME=" + os.Getenv("HOME"), "CI=", "GITHUB_ACTIONS=", "NO_COLOR=", "TERM=xterm", "GOWORK=off",
 		"EXAMPLES=" + examples, "CLEAN=^send/short/direct/clean$",
 	})
 	env.Values[backgroundKey{}] = &background{env: env.Vars}
