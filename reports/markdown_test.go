@@ -25,7 +25,9 @@ func outsideCode(report *reports.Report) string {
 
 var _ = Describe("The Markdown summary", func() {
 	DescribeTable("gives the verdict and then what changed, for",
-		func(golden string, report *reports.Report) { expectGolden(golden, written(reports.WriteMarkdown, report)) },
+		func(golden string, report *reports.Report) {
+			expectGolden(golden, written(reports.WriteMarkdown, report))
+		},
 		Entry("a known failure", "excused.md", excusedRun()),
 		Entry("a regression", "regressed.md", regressedRun()),
 		Entry("a stale baseline", "stale.md", staleRun()),

@@ -23,6 +23,8 @@ jobs:
         with: {go-version-file: go.mod, cache-dependency-path: "**/go.sum"}
       - uses: mamba-org/setup-micromamba@v2
         with: {init-shell: none}
+      # Chromium's sandbox needs user namespaces, which Ubuntu restricts.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # These two use the action as its users do: a reference adapter in shards, and then merged.

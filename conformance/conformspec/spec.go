@@ -12,11 +12,11 @@ import (
 	"github.com/conform/conform/reports"
 )
 
-// Options and Gate are the same as for a plain Go test.
-type (
-	Options = conformtest.Options
-	Gate    = conformtest.Gate
-)
+// Options configures a run, as for a plain Go test.
+type Options = conformtest.Options
+
+// Gate holds a run to a baseline and to requirements, as for a plain Go test.
+type Gate = conformtest.Gate
 
 // ItIsCertified adds a spec that runs the catalogue on a channel in this process. It is one
 // spec, so Ginkgo's filters keep all of it or none. A crash drops a channel and makes another,
