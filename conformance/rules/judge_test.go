@@ -107,6 +107,19 @@ var _ = Describe("Judge", func() {
 		Expect(broken(rules.Judge(history, rules.Terms{Bridged: true}))).To(Equal("content.stays-text"))
 	})
 
+	It("lets only a bridge leave a kind of send without a look-up", func() {
+		plan := sending()
+		plan.Crashes = []crashsim.Crash{{At: firstPost, After: true}}
+		history := historyOf(qatest.Channel{Delivery: lifecycle.DeliveryCapabilities{Reconcile: true}}, plan)
+		for _, c := range history.Calls {
+			if c.Op == crashsim.OpReconcile {
+				c.Err, c.Finding = nil, lifecycle.Unresolved
+			}
+		}
+		Expect(broken(rules.Judge(history, rules.Terms{}))).To(Equal("reconcile.truthful"))
+		Expect(rules.Judge(history, rules.Terms{Bridged: true}).Violations).To(BeEmpty())
+	})
+
 	It("lets only a bridge be unsure of a definite refusal", func() {
 		unsure := qatest.Channel{Start: qatest.Wrapping(func(ctx context.Context, r lifecycle.SendRequest, send qatest.Send) ([]lifecycle.Part, error) {
 			_, err := send(ctx, r)
