@@ -134,6 +134,7 @@ var _ = Describe("parity", func() {
 		finds := func(defect, condition, focus string, v variant) {
 			itRuns("finds "+defect, focus, v.against(variant{of: v.of}), func(report *reports.Report) {
 				Expect(conditionsThatAre(reports.Unmet, report)).To(ContainElement(HaveField("ID", condition)))
+				Expect(report.Parity.Against).To(BeTrue())
 				Expect(report.Verdict).To(Equal(reports.Broken))
 			})
 		}

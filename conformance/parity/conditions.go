@@ -3,6 +3,7 @@ package parity
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/reports"
 	"github.com/conform/conform/scenarios"
@@ -102,8 +103,22 @@ func (s *study) state(c *condition) (reports.ConditionState, string) {
 	case c == localEffects && undriven != "":
 		return reports.NotMeasured, fmt.Sprintf("A second message was sent alike in %s. Echoes and followed threads were not seen: %s.", cases(measured), undriven)
 	default:
-		return reports.Met, compared
+		return reports.Met, compared + s.leftOut(c)
 	}
+}
+
+// leftOut names what the adapter has, and no case for the condition could use.
+func (s *study) leftOut(c *condition) string {
+	var names []string
+	for _, p := range s.pairs {
+		if p.missing != nil && p.bearsOn(c) && s.undriven(p.missing) != "" && !slices.Contains(names, p.missing.Name) {
+			names = append(names, p.missing.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return " Not tried: " + strings.Join(names, ", ") + "."
 }
 
 func cases(count int) string {

@@ -48,16 +48,19 @@ var _ = Describe("Parity", func() {
 	})
 
 	It("does not take a declared guarantee on trust", func() {
-		report := compare(twoPaths{describe: func(d *lifecycle.Description) { d.Capabilities.Delivery.Reconcile = true }}, parity.Options{})
-		Expect(report.Certificate.Guarantee).NotTo(Equal(reports.ExactlyOnce))
+		report := compare(twoPaths{describe: func(d *lifecycle.Description) { d.Capabilities.Delivery.IdempotencyKey = true }}, parity.Options{})
+		Expect(report.Certificate.Guarantee).To(Equal(reports.None))
 		Expect(report.Verdict).To(Equal(reports.Broken))
 		Expect(report.Parity.Safe).To(BeFalse())
 	})
 
 	It("passes what a bridge lets it measure, and does not call that safe", func() {
-		bridged := twoPaths{describe: func(d *lifecycle.Description) { d.NotDriven = map[string]string{"receive": "it has no call for that"} }}
+		bridged := twoPaths{describe: func(d *lifecycle.Description) {
+			d.NotDriven = map[string]string{"receive": "it has no call for that", "cards": "nor for these"}
+		}}
 		report := compare(bridged, parity.Options{Options: conformance.Options{Bridged: true}})
 		Expect(condition(report, "local-effects")).To(And(HaveField("State", reports.NotMeasured), HaveField("Evidence", ContainSubstring("it has no call for that"))))
+		Expect(condition(report, "rendering").Evidence).To(HaveSuffix("Not tried: cards."))
 		Expect(report.Parity.Answer).To(ContainSubstring("local-effects could not be measured"))
 		Expect(report.Parity.Safe).To(BeFalse())
 		Expect(report.Verdict).To(Equal(reports.Certified))
