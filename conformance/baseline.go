@@ -51,7 +51,9 @@ type knownFailure struct {
 	Stories  []string `json:"stories,omitzero"`
 }
 
-func (k *knownFailure) breach() breach { return breach{k.Rule, k.Cause} }
+func (k *knownFailure) breach() breach {
+	return breachOf(reports.Violation{Rule: k.Rule, Cause: k.Cause})
+}
 
 func readBaseline(path string) (*baseline, error) {
 	var b baseline
@@ -91,7 +93,7 @@ func (b *baseline) readFailures() error {
 		if k == nil || k.Rule == "" || k.Cause == "" {
 			return fmt.Errorf("known failure %d needs a rule and a cause, as a report gives them", i+1)
 		}
-		k.Rule, k.Cause = strings.ToLower(strings.TrimSpace(k.Rule)), strings.TrimSuffix(strings.TrimSpace(k.Cause), ".")
+		k.Rule = strings.ToLower(strings.TrimSpace(k.Rule))
 		if rules.Find(k.Rule) == nil {
 			return fmt.Errorf("there is no rule %q: see conform list rules, or use the release that wrote the file", k.Rule)
 		}

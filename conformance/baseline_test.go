@@ -27,6 +27,7 @@ var _ = Describe("A baseline's file", func() {
 		Entry("a byte order mark", func(text string) string { return "\uFEFF" + text }),
 		Entry("CRLF and blank lines", replacing("\n", "\r\n\r\n")),
 		Entry("capitals", replacing("cards", "Cards", "at-most-once", "At-Most-Once", `"qa"`, `"QA"`, `"rule": "delivery`, `"Rule": "Delivery`)),
+		Entry("a cause pasted from a page", replacing("SDK retries a request", "SDK\u00a0retries  a request.")),
 		Entry("UTF-16", func(text string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 			return encoded

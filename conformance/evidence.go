@@ -39,6 +39,7 @@ type setup struct {
 	Isolate        bool                   `json:"isolate"`
 	Schedules      int                    `json:"schedules"`
 	Focus          string                 `json:"focus"`
+	OwnStories     bool                   `json:"ownStories,omitempty"`
 	Timeout        string                 `json:"timeout"`
 	MaxAccounts    int                    `json:"maxAccounts"`
 	Declared       lifecycle.Capabilities `json:"capabilities"`
@@ -97,7 +98,7 @@ func (s *survey) evidence() *evidence {
 			Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
 			MaxAccounts: adapter.MaxAccounts, Declared: adapter.Capabilities, NotDriven: s.notDriven(),
 			ConformVersion: Version, Seed: s.Seed, Thorough: s.Thorough, Isolate: s.Isolate, Schedules: s.selection.schedules,
-			Timeout: cmp.Or(s.Patience, crashsim.DefaultPatience).String(), Config: fmt.Sprintf("%.8x", sha256.Sum256(s.Config)),
+			OwnStories: s.Stories != nil, Timeout: cmp.Or(s.Patience, crashsim.DefaultPatience).String(), Config: fmt.Sprintf("%.8x", sha256.Sum256(s.Config)),
 		},
 		Unlisted: s.unlisted.cases, UnlistedCrashes: s.unlisted.crashes,
 		profile: s.runner.Profile(), partial: s.isPartial() || s.replay, replay: s.replay,

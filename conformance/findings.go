@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/conformance/rules"
 	"github.com/conform/conform/reports"
@@ -61,7 +62,10 @@ func findings(simplestFirst []*record, of func(*record) []reports.Violation, sho
 // breach is a rule and the cause of its breaking, as reports and baselines word them.
 type breach struct{ rule, cause string }
 
-func breachOf(v reports.Violation) breach { return breach{v.Rule, v.Cause} }
+// breachOf ignores the spacing and the full stop that a cause has when it is copied from a terminal.
+func breachOf(v reports.Violation) breach {
+	return breach{v.Rule, strings.TrimSuffix(strings.Join(strings.Fields(v.Cause), " "), ".")}
+}
 
 // unconfirmedLast lets a finding be shown by a case that is known to fail alone.
 func unconfirmedLast(records []*record) []*record {

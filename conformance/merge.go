@@ -62,10 +62,14 @@ func checkComplete(shards []*reports.Report) error {
 			missing = append(missing, fmt.Sprintf("%d/%d", index, count))
 		}
 	}
-	if len(missing) > 0 {
-		return fmt.Errorf("shard %s is missing: give the reports of all %d", some(missing), count)
+	switch len(missing) {
+	case 0:
+		return nil
+	case 1:
+		return fmt.Errorf("shard %s is missing: give the reports of all %d", missing[0], count)
+	default:
+		return fmt.Errorf("shards %s are missing: give the reports of all %d", some(missing), count)
 	}
-	return nil
 }
 
 func joinEvidence(shards []*reports.Report) (*evidence, error) {
@@ -89,7 +93,7 @@ func joinEvidence(shards []*reports.Report) (*evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole.profile, whole.partial = dialect.Profile(), whole.Setup.Focus != ""
+	whole.profile, whole.partial = dialect.Profile(), whole.Setup.Focus != "" || whole.Setup.OwnStories
 	slices.SortFunc(whole.Records, simpler)
 
 	// A shard also shrinks plans whose cause only another shard's stories show.

@@ -22,10 +22,11 @@ type observation struct {
 	held       time.Duration
 	// exercised holds the capabilities that the history called on.
 	exercised []*scenarios.Capability
-	roles     []cause
 	timeline  []reports.Event
 	chat      []reports.ChatMessage
 	log       []string
+	// roles holds the causes that [survey.cast] adds.
+	roles []cause
 }
 
 func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation {

@@ -86,6 +86,15 @@ var _ = Describe("Shards", func() {
 		Expect(timeless(merged)).To(MatchJSON(timeless(whole)))
 	})
 
+	// People keep their reports, so that file must never change.
+	It("in format 1 still merge", func() {
+		shard, err := reports.ReadFile("testdata/shard-format-1.json")
+		Expect(err).NotTo(HaveOccurred())
+		merged, err := conformance.Merge([]*reports.Report{shard}, conformance.Gate{})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(merged).To(And(HaveField("Cases", shard.Cases), HaveField("Certificate.Guarantee", reports.ExactlyOnce)))
+	})
+
 	It("of other adapters or options are not merged", func() {
 		one := conformance.Options{Focus: regexp.MustCompile(`^send/short/direct/clean`)}
 		first := shardsOf(qatest.Channel{}.Subject(), one, 2)[1]

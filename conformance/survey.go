@@ -170,24 +170,8 @@ func (s *survey) judge(h *crashsim.History) observation {
 		}
 	}
 	seen := observe(h, verdict, s.replay)
-	seen.roles = s.roles(h.Plan.ID, verdict.Violations)
+	s.cast(&seen, h)
 	return seen
-}
-
-// roles gives a cause of its own for each finding that a case could stand for: that of its first
-// violation, and that of the first which the baseline lacks. So the case that a finding shows has
-// run alone, however the run is split.
-func (s *survey) roles(caseID string, violations []rules.Violation) (roles []cause) {
-	if len(violations) == 0 {
-		return nil
-	}
-	roles = append(roles, cause{violations[0].Rule, "first: " + violations[0].Cause})
-	if s.allowed != nil {
-		if unknown := s.allowed.unknown(caseID, describeAll(violations)); len(unknown) > 0 {
-			roles = append(roles, cause{rules.Find(unknown[0].Rule), "new: " + unknown[0].Cause})
-		}
-	}
-	return roles
 }
 
 // release gives the cases that were withheld. No case is running.

@@ -26,6 +26,9 @@ func (s *screen) gate(g *Gate) {
 		return
 	}
 	s.blank()
+	if len(g.Required) > 0 {
+		s.paragraph(bold, "Required: ", strings.Join(g.Required, ", "))
+	}
 	switch {
 	case g.Updated:
 		s.line(bold, "Updated the baseline %s", g.Baseline)
@@ -33,9 +36,6 @@ func (s *screen) gate(g *Gate) {
 		s.line(bold, "Nothing changed since the baseline %s", g.Baseline)
 	case g.Baseline != "":
 		s.line(bold, "Against the baseline %s", g.Baseline)
-	}
-	if len(g.Required) > 0 {
-		s.paragraph(bold, "Required: ", strings.Join(g.Required, ", "))
 	}
 	for _, change := range g.Changes {
 		look := dim

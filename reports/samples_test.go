@@ -133,3 +133,9 @@ func passedReplay() *reports.Report {
 	}}}
 	return r
 }
+
+func interrupted() *reports.Report {
+	r := broken()
+	r.Verdict, r.Interrupted, r.Warnings, r.Undecided = reports.NoVerdict, true, nil, nil
+	return r
+}
