@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/containerd/errdefs"
-	moby "github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
 	"github.com/testcontainers/testcontainers-go"
 
@@ -88,11 +87,7 @@ func (s *steps) Write(message []byte) (int, error) {
 func (r *run) removeSteps(ctx context.Context) {
 	if r.steps.container != "" {
 		// The engine takes a moment to end an interrupted step, which holds on to its image.
-		removed := r.docker.ContainerWait(ctx, r.steps.container, client.ContainerWaitOptions{Condition: moby.WaitConditionRemoved})
-		select {
-		case <-removed.Result:
-		case <-removed.Error:
-		}
+		r.watch(ctx, r.steps.container)()
 	}
 	for _, id := range slices.Backward(r.steps.ids) {
 		image, err := r.docker.ImageInspect(ctx, id)

@@ -23,7 +23,7 @@ const lag = 5 * time.Second
 type process struct {
 	container testcontainers.Container
 	stream    client.ContainerAttachResult
-	exit      client.ContainerWaitResult
+	gone      func() (status string)
 	// drained is closed when the container's output has ended.
 	drained chan struct{}
 	// abandon ends the wait for an engine that does not answer.
@@ -35,8 +35,11 @@ func (r *run) Start(ctx context.Context, env []string, stdio program.Stdio) (pro
 	p := &process{drained: make(chan struct{})}
 	if err := p.start(ctx, r, env); err != nil {
 		stdio.Close()
-		return nil, fmt.Errorf("the adapter's container did not start: %w\n"+
-			"Is its ENTRYPOINT or command a program in the image, with the libraries that it needs?", err)
+		fix := "Is its ENTRYPOINT or command a program in the image, with the libraries that it needs?"
+		if client.IsErrConnectionFailed(err) {
+			fix = "Start the engine again"
+		}
+		return nil, fmt.Errorf("the adapter's container did not start: %w\n%s", err, fix)
 	}
 	go func() {
 		defer stdio.In.Close()
@@ -64,12 +67,25 @@ func (p *process) start(ctx context.Context, r *run, env []string) (err error) {
 	}
 	var life context.Context
 	life, p.abandon = context.WithCancelCause(context.Background())
-	p.exit = r.docker.ContainerWait(life, id, client.ContainerWaitOptions{Condition: moby.WaitConditionRemoved})
+	p.gone = r.watch(life, id)
 	if err = p.container.Start(ctx); err != nil {
 		p.Kill()
 		p.stream.Close()
 	}
 	return err
+}
+
+// watch gives a function that returns once a container is removed, and says how it ended.
+func (r *run) watch(ctx context.Context, id string) func() (status string) {
+	removal := r.docker.ContainerWait(ctx, id, client.ContainerWaitOptions{Condition: moby.WaitConditionRemoved})
+	return func() string {
+		select {
+		case exit := <-removal.Result:
+			return fmt.Sprint("exit status ", exit.StatusCode)
+		case err := <-removal.Error:
+			return fmt.Sprint("the container engine was lost: ", err)
+		}
+	}
 }
 
 // create makes a container that bears the run's name, and sees one folder of this machine.
@@ -105,15 +121,10 @@ func (p *process) Kill() {
 
 func (p *process) Lag() time.Duration { return lag }
 
-func (p *process) Wait() (status string) {
+func (p *process) Wait() string {
 	defer p.abandon(nil)
 	defer p.stream.Close()
-	select {
-	case exit := <-p.exit.Result:
-		status = fmt.Sprint("exit status ", exit.StatusCode)
-	case err := <-p.exit.Error:
-		status = fmt.Sprint("the container engine was lost: ", err)
-	}
+	status := p.gone()
 	select {
 	case <-p.drained:
 	case <-time.After(lag):
