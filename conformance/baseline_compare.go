@@ -56,7 +56,7 @@ func (c *comparison) excuse() {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(r.Violations), func(v reports.Violation) bool { return slices.Contains(unknown, v) })
-		r.Status, r.Violations = reports.Failed, append(unknown, others...)
+		r.Status, r.Violations = reports.Failed, slices.Concat(unknown, others)
 		summary.Failed++
 	}
 	c.report.Cases, c.report.Failures = casesOf(c.records), failures(c.records, false)
