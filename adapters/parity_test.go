@@ -162,11 +162,12 @@ func cachingUploads(ctx context.Context, a *account, request *http.Request) (*ht
 	if _, direct := a.memory.Load("delivering"); direct || !calls(request, "upload") {
 		return a.roundTrip(ctx, request)
 	}
-	if answer, cached := a.memory.Load("upload"); cached {
+	file := bodyOf(request)
+	if answer, cached := a.memory.Load(string(file)); cached {
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(answer.([]byte)))}, nil
 	}
 	return changingAnswer("upload", func(answer []byte) []byte {
-		a.memory.Store("upload", answer)
+		a.memory.Store(string(file), answer)
 		return answer
-	})(ctx, a, request)
+	})(ctx, a, withBody(request, file))
 }

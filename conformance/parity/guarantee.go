@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/conform/conform/conformance"
 	"github.com/conform/conform/crashsim"
@@ -64,7 +65,7 @@ func (s *study) comparePromises(ctx context.Context, subject crashsim.Subject) (
 		return nil, err
 	}
 	p := &pair{id: promises.id, confirmed: true}
-	if undecided := append(left.Undecided, right.Undecided...); len(undecided) > 0 {
+	if undecided := slices.Concat(left.Undecided, right.Undecided); len(undecided) > 0 {
 		p.doubt = undecided[0].Case + ": " + undecided[0].Message
 	} else {
 		p.measure(promises, gapIn(promised(left), promised(right), differs, "", "The adapters differ in what they promise and keep: %s."))
