@@ -11,9 +11,10 @@ import (
 	"github.com/conform/conform/scenarios"
 )
 
-// bug is a variant that does what a public report describes. docs/bugs.md has its source.
+// bug is a variant that does what a public report describes.
 type bug struct {
-	id string
+	// story says what went wrong, for docs/bugs.md, and source is the address of the report.
+	id, story, source string
 	// rule catches it, and cause is part of the likely cause that the report then gives.
 	rule, cause string
 	variant
@@ -21,7 +22,10 @@ type bug struct {
 
 func bugs() []bug {
 	all := slices.Concat(deliveryBugs, contentBugs, receivingBugs, engineBugs)
-	slices.SortFunc(all, func(a, b bug) int { return strings.Compare(a.id, b.id) })
+	for _, r := range references() {
+		all = append(all, r.bugs...)
+	}
+	slices.SortStableFunc(all, func(a, b bug) int { return strings.Compare(a.id, b.id) })
 	return all
 }
 
@@ -34,24 +38,13 @@ func (b bug) where() string {
 
 var _ = Describe("a real bug", func() {
 	for _, b := range bugs() {
-		itRuns(b.id+" is caught by "+b.rule+": the "+b.where()+" "+b.name, b.focus, b.certify, func(report *reports.Report) {
-			expectFinding(report.Failures, b.rule, b.cause)
-			Expect(report.Verdict).To(Equal(reports.Broken))
+		Context("on "+b.of.title(), Label(b.of.platform()), func() {
+			itRuns(b.id+" is caught by "+b.rule+": the "+b.where()+" "+b.name, b.focus, b.certify, func(report *reports.Report) {
+				expectFinding(report.Failures, b.rule, b.cause)
+				Expect(report.Verdict).To(Equal(reports.Broken))
+			})
 		})
 	}
-
-	It("stands in the docs as it does here", func() {
-		var listed, made [][]string
-		for _, row := range tableRows("bugs.md") {
-			Expect(row).To(HaveLen(6))
-			Expect(row[4]).To(ContainSubstring("](https://"))
-			listed = append(listed, []string{row[0], strings.ToLower(row[1]), row[2], row[5]})
-		}
-		for _, b := range bugs() {
-			made = append(made, []string{b.id, b.of(nil).Describe().Platform, b.where(), "`" + b.rule + "`"})
-		}
-		Expect(listed).To(Equal(made))
-	})
 })
 
 var _ = Describe("the founding failure", func() {

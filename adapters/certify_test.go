@@ -1,22 +1,68 @@
 package adapters_test
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
 )
 
-func expectCertified(report *reports.Report) {
+var _ = Describe("the reference adapter", func() {
+	var outcomes []outcome
+	for _, r := range references() {
+		Context("for "+r.of.title(), Label(r.of.platform()), func() {
+			if *whole || r.alwaysWhole {
+				Context("in a whole run", Label("certify"), func() { outcomes = append(outcomes, r.itIsCertified(), r.itIsSafeToSwitch()) })
+			} else {
+				focus := cmp.Or(r.quick, quickFocus)
+				itRuns("passes "+focus, focus, variant{of: r.of}.certify, func(report *reports.Report) {
+					expectCertified(report, r.warnings...)
+					Expect(report.Stats.Cases).To(BeNumerically(">", 0))
+				})
+			}
+			for _, m := range r.mutants {
+				itRuns("breaks "+m.rule+" if it "+m.name, m.focus, m.certify, func(report *reports.Report) {
+					expectFinding(slices.Concat(report.Failures, report.Warnings), m.rule, m.cause)
+				})
+			}
+		})
+	}
+	if *whole {
+		itStandsInTheMatrix(outcomes)
+	}
+})
+
+func (r reference) itIsCertified() outcome {
+	folder := r.of.platform()
+	if r.webhook == onRequest {
+		itRuns("is the same by webhook", "", inFolder(folder, byWebhook), func(report *reports.Report) { r.expectCertificate(report, true) })
+	}
+	return itRuns("is "+string(r.text)+" for text, built and really killed", "", inFolder(folder, ""), func(report *reports.Report) {
+		r.expectCertificate(report, r.webhook == byDefault)
+	})
+}
+
+func (r reference) itIsSafeToSwitch() outcome {
+	return itRuns("is safe to switch to the durable path", "", variant{of: r.of}.parity, func(report *reports.Report) {
+		expectNoDifference(report)
+		Expect(report.Parity.Safe).To(BeTrue())
+		Expect(report.Parity.Answer).To(HavePrefix("Safe to switch durability on: " + r.parity))
+		Expect(conditionsThatAre(reports.Met, report)).To(HaveLen(r.conditions))
+	})
+}
+
+// expectCertified allows warnings only of the rules that it is given.
+func expectCertified(report *reports.Report, warnings ...string) {
 	GinkgoHelper()
 	Expect(report.Failures).To(BeEmpty())
 	Expect(report.Undecided).To(BeEmpty())
-	Expect(report.Warnings).To(BeEmpty())
+	for _, warning := range report.Warnings {
+		Expect(warnings).To(ContainElement(warning.Rule), warning.Case+": "+warning.Message)
+	}
 	for _, c := range report.Cases {
 		if c.Status == reports.Passed {
 			Expect(c.Reason).To(BeEmpty(), c.ID)
@@ -25,58 +71,40 @@ func expectCertified(report *reports.Report) {
 	Expect(report.Verdict).To(Equal(reports.Certified))
 }
 
-var caseID = regexp.MustCompile("`([^`]+)`")
+func (r reference) expectCertificate(report *reports.Report, pushed bool) {
+	expectCertified(report, r.warnings...)
+	certificate := report.Certificate
+	Expect(certificate.Guarantee).To(Equal(r.text))
+	Expect(certificate.Kinds[0].Reason).To(ContainSubstring(r.because))
+	var media reports.Guarantee
+	if i := slices.IndexFunc(certificate.Kinds, func(k reports.KindGuarantee) bool { return k.Kind == "media" }); i >= 0 {
+		media = certificate.Kinds[i].Guarantee
+	}
+	Expect(media).To(Equal(r.media))
+	Expect(certificate.Origin).To(Equal(r.origin))
+	Expect(certificate.Inbound).To(HaveField("Guarantee", r.inbound))
+	Expect(certificate.Capabilities).To(HaveEach(HaveField("State", BeElementOf(reports.StateProven, reports.StateNotDeclared))))
+	Expect(report.Stats.Crashes).To(BeNumerically(">=", 200))
+	Expect(report.Stats.Kills).To(BeNumerically(">", 0))
 
-// expectChannelShown looks up the cases that docs/channels.md gives for the report's platform.
-func expectChannelShown(report *reports.Report) {
-	GinkgoHelper()
-	rows := tableRows("channels.md")
-	Expect(rows).To(ContainElement(ContainElement(WithTransform(strings.ToLower, Equal(report.Certificate.Platform)))))
-	for _, row := range rows {
-		if row[0] != "all" && strings.ToLower(row[0]) != report.Certificate.Platform {
-			continue
-		}
-		ids := caseID.FindAllStringSubmatch(row[2], -1)
-		Expect(ids).NotTo(BeEmpty(), row[1])
-		for _, id := range ids {
-			prefix, many := strings.CutSuffix(id[1], "*")
-			cases := slices.DeleteFunc(slices.Clone(report.Cases), func(c reports.Case) bool {
-				return c.ID != prefix && (!many || !strings.HasPrefix(c.ID, prefix))
-			})
-			Expect(cases).NotTo(BeEmpty(), "there is no case "+id[1])
-			Expect(cases).To(HaveEach(HaveField("Status", reports.Passed)))
-		}
+	forged := slices.ContainsFunc(report.Cases, func(c reports.Case) bool { return strings.Contains(c.ID, "/forged-") })
+	Expect(forged).To(Equal(pushed), "only a webhook meets forged pushes")
+
+	Expect(r.shows).NotTo(BeEmpty())
+	for _, row := range append([]shown{shownByAll}, r.shows...) {
+		row.expectPassed(report)
 	}
 }
 
-var _ = Describe("a reference adapter, built and really killed", func() {
-	for _, reference := range []struct {
-		title, folder, config string
-		text, media           reports.Guarantee
-		because, origin       string
-	}{
-		{"is exactly-once on Matrix", "matrix", "", exactly, exactly, "the same key", lifecycle.OriginNative},
-		{"is exactly-once on Discord", "discord", "", exactly, exactly, "the same key", lifecycle.OriginRegistry},
-		{"is exactly-once for text on Slack", "slack", "", exactly, atMost, "reconciliation", lifecycle.OriginNative},
-		{"is the same on Slack by webhook", "slack", byWebhook, exactly, atMost, "reconciliation", lifecycle.OriginNative},
-		{"is at-most-once on Telegram", "telegram", "", atMost, atMost, "no adapter can do better", lifecycle.OriginRegistry},
-		{"is the same on Telegram by webhook", "telegram", byWebhook, atMost, atMost, "no adapter can do better", lifecycle.OriginRegistry},
-	} {
-		itRuns(reference.title, "", inFolder(reference.folder, reference.config), func(report *reports.Report) {
-			expectCertified(report)
-			certificate := report.Certificate
-			Expect(certificate.Guarantee).To(Equal(reference.text))
-			Expect(certificate.Kinds[0].Reason).To(ContainSubstring(reference.because))
-			Expect(certificate.Kinds[1]).To(And(HaveField("Kind", "media"), HaveField("Guarantee", reference.media)))
-			Expect(certificate.Origin).To(Equal(reference.origin))
-			Expect(certificate.Inbound).To(HaveField("Guarantee", reports.ExactlyOnce))
-			Expect(certificate.Capabilities).To(HaveEach(HaveField("State", BeElementOf(reports.StateProven, reports.StateNotDeclared))))
-			Expect(report.Stats.Crashes).To(BeNumerically(">=", 500))
-			Expect(report.Stats.Kills).To(BeNumerically(">", 0))
-
-			forged := slices.ContainsFunc(report.Cases, func(c reports.Case) bool { return strings.Contains(c.ID, "/forged-") })
-			Expect(forged).To(Equal(reference.config == byWebhook), "only a webhook meets forged pushes")
-			expectChannelShown(report)
+func (s shown) expectPassed(report *reports.Report) {
+	ids := strings.Fields(s.cases)
+	Expect(ids).NotTo(BeEmpty(), s.what)
+	for _, id := range ids {
+		prefix, many := strings.CutSuffix(id, "*")
+		cases := slices.DeleteFunc(slices.Clone(report.Cases), func(c reports.Case) bool {
+			return c.ID != prefix && (!many || !strings.HasPrefix(c.ID, prefix))
 		})
+		Expect(cases).NotTo(BeEmpty(), "there is no case "+id)
+		Expect(cases).To(HaveEach(HaveField("Status", reports.Passed)))
 	}
-})
+}

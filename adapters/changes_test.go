@@ -125,14 +125,11 @@ func pieces(r lifecycle.SendRequest) (requests []lifecycle.SendRequest) {
 
 // sendEach sends the pieces that have not landed, one by one.
 func sendEach(ctx context.Context, a *account, r lifecycle.SendRequest) (parts, error) {
-	sent := slices.Clone(r.Landed)
-	for _, piece := range pieces(r)[len(sent):] {
-		more, err := a.Send(ctx, piece)
+	return units.PostEach(r, pieces(r), func(_ int, piece lifecycle.SendRequest) (lifecycle.Part, error) {
+		sent, err := a.Send(ctx, piece)
 		if err != nil {
-			lifecycle.FailureOf(err).Parts = sent
-			return nil, err
+			return lifecycle.Part{}, err
 		}
-		sent = append(sent, more...)
-	}
-	return sent, nil
+		return sent[0], nil
+	})
 }

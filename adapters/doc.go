@@ -1,12 +1,13 @@
 // Package adapters is the root of the module that holds the reference adapters.
 //
 // Each platform's folder is a thin main over an importable package, such as
-// matrix/matrixadapter; richtext, units, attachment, transport and listen hold what they
-// share.
+// matrix/matrixadapter; base, richtext, units, attachment, transport, listen and state hold
+// what they share.
 //
-// The tests here certify each adapter, and then test conform with variants of them: a mutant
-// for every rule, one for each bug in docs/bugs.md, and correct ones that are built
-// differently. A variant meets only the cases that bear on it. To give each the whole default
+// Each platform registers itself with the tests here, in a file of its own. They certify each
+// adapter, and then test conform with variants of them: a mutant for every rule, one for each
+// bug in docs/bugs.md, and correct ones that are built differently. A variant, like most of
+// the adapters, meets only the cases that bear on it. To give each the whole default
 // run, on the seeds 1 to 5:
 //
 //	go test ./adapters -timeout 0 -whole -seeds 5

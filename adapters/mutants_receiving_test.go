@@ -94,7 +94,8 @@ var receivingMutants = map[string]variant{
 func isAppMention(e *lifecycle.Event) bool { return e.Class == lifecycle.ClassIgnore && e.Mentioned }
 
 // trustUnsigned takes a push for Slack's reference adapter, and signs it if no one has.
-func (a *account) trustUnsigned(ctx context.Context, header http.Header, body []byte) (status int, answer []byte) {
+func (a *account) trustUnsigned(ctx context.Context, push *http.Request, body []byte) (status int, answer any) {
+	header := push.Header
 	if header.Get("X-Slack-Signature") == "" {
 		now, mac := strconv.FormatInt(time.Now().Unix(), 10), hmac.New(sha256.New, []byte(a.settings.Connection["signingSecret"]))
 		fmt.Fprintf(mac, "v0:%s:%s", now, body)
@@ -111,6 +112,6 @@ func (a *account) trustUnsigned(ctx context.Context, header http.Header, body []
 		return http.StatusBadGateway, nil
 	}
 	defer response.Body.Close()
-	answer, _ = io.ReadAll(response.Body)
-	return response.StatusCode, answer
+	text, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(text)
 }

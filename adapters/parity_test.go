@@ -44,24 +44,6 @@ func expectNoDifference(report *reports.Report) {
 }
 
 var _ = Describe("parity", func() {
-	for _, reference := range []struct {
-		variant
-		answer string
-		met    int
-	}{
-		{variant{name: "Matrix", of: matrix}, "exactly-once for text, media, voice", 5},
-		{variant{name: "Discord", of: discord}, "exactly-once for text, media, voice, card", 6},
-		{variant{name: "Slack", of: slack}, "exactly-once for text, card; at-most-once for media", 5},
-		{variant{name: "Telegram", of: telegram}, "at-most-once for text, media, voice, card", 5},
-	} {
-		itRuns("says that it is safe to switch on "+reference.name, "", reference.parity, func(report *reports.Report) {
-			expectNoDifference(report)
-			Expect(report.Parity.Safe).To(BeTrue())
-			Expect(report.Parity.Answer).To(HavePrefix("Safe to switch durability on: " + reference.answer))
-			Expect(conditionsThatAre(reports.Met, report)).To(HaveLen(reference.met))
-		})
-	}
-
 	for _, mutant := range parityMutants {
 		itRuns("names "+mutant.condition+" for an adapter that "+mutant.name, mutant.focus, mutant.parity, func(report *reports.Report) {
 			unmet := conditionsThatAre(reports.Unmet, report)

@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	whole = flag.Bool("whole", false, "give every variant the whole default run")
-	seeds = flag.Uint64("seeds", 1, "make every run on the seeds from 1 to this `number`")
+	whole  = flag.Bool("whole", false, "give every variant the whole default run")
+	update = flag.Bool("update", false, "write the tables in the docs anew")
+	seeds  = flag.Uint64("seeds", 1, "make every run on the seeds from 1 to this `number`")
 )
 
 func TestMain(m *testing.M) {

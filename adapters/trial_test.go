@@ -20,6 +20,9 @@ import (
 // trial makes a run of something, with the seed and the cases that the options give.
 type trial func(conformance.Options) (*reports.Report, error)
 
+// outcome waits for a run to end.
+type outcome func() (*reports.Report, error)
+
 // inFolder builds an adapter, and runs it as a child process.
 func inFolder(folder, config string) trial {
 	return func(options conformance.Options) (*reports.Report, error) {
@@ -47,8 +50,8 @@ var (
 )
 
 // itRuns adds a spec for each seed. Its run has the default cases whose ids start with prefix,
-// and all of them if that is empty or -whole is given.
-func itRuns(title, prefix string, run trial, check func(*reports.Report)) {
+// and all of them if that is empty or -whole is given. It returns the run on the first seed.
+func itRuns(title, prefix string, run trial, check func(*reports.Report)) (first outcome) {
 	GinkgoHelper()
 	options, runs := conformance.Options{}, wholeRuns
 	if prefix != "" && !*whole {
@@ -58,6 +61,9 @@ func itRuns(title, prefix string, run trial, check func(*reports.Report)) {
 		options := options
 		options.Seed = i + 1
 		result := runs.add(func() (*reports.Report, error) { return run(options) })
+		if i == 0 {
+			first = result
+		}
 		It(fmt.Sprintf("%s (seed %d)", title, options.Seed), func() {
 			report, err := result()
 			Expect(err).NotTo(HaveOccurred())
@@ -65,6 +71,7 @@ func itRuns(title, prefix string, run trial, check func(*reports.Report)) {
 			check(report)
 		})
 	}
+	return first
 }
 
 func terminal(report *reports.Report) string {
@@ -80,11 +87,11 @@ func terminal(report *reports.Report) string {
 // batch starts all of its runs when the first is asked for, so that their waits overlap.
 type batch struct {
 	running chan struct{}
-	runs    []func() (*reports.Report, error)
+	runs    []outcome
 	start   sync.Once
 }
 
-func (b *batch) add(run func() (*reports.Report, error)) func() (*reports.Report, error) {
+func (b *batch) add(run outcome) outcome {
 	once := sync.OnceValues(func() (*reports.Report, error) {
 		b.running <- struct{}{}
 		defer func() { <-b.running }()
@@ -108,5 +115,6 @@ func (b *batch) startAll() {
 // allSpecsRun is false if a run that is started early may be one that no spec here asks for.
 func allSpecsRun() bool {
 	suite, _ := GinkgoConfiguration()
-	return len(slices.Concat(suite.FocusStrings, suite.SkipStrings, suite.FocusFiles, suite.SkipFiles)) == 0 && suite.ParallelTotal == 1
+	return len(slices.Concat(suite.FocusStrings, suite.SkipStrings, suite.FocusFiles, suite.SkipFiles)) == 0 &&
+		suite.LabelFilter == "" && suite.ParallelTotal == 1
 }

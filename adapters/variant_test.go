@@ -7,10 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/conform/conform/adapters/discord/discordadapter"
-	"github.com/conform/conform/adapters/matrix/matrixadapter"
-	"github.com/conform/conform/adapters/slack/slackadapter"
-	"github.com/conform/conform/adapters/telegram/telegramadapter"
 	"github.com/conform/conform/conformance"
 	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/lifecycle"
@@ -19,22 +15,17 @@ import (
 
 type (
 	parts = []lifecycle.Part
-	base  func(*http.Client) lifecycle.Channel
+	maker func(*http.Client) lifecycle.Channel
 	// hook takes the place of a method. The account still has the unchanged one.
 	hook[Request, Result any] func(context.Context, *account, Request) (Result, error)
 )
-
-func telegram(c *http.Client) lifecycle.Channel { return telegramadapter.Channel{HTTPClient: c} }
-func slack(c *http.Client) lifecycle.Channel    { return slackadapter.Channel{HTTPClient: c} }
-func matrix(c *http.Client) lifecycle.Channel   { return matrixadapter.Channel{HTTPClient: c} }
-func discord(c *http.Client) lifecycle.Channel  { return discordadapter.Channel{HTTPClient: c} }
 
 const byWebhook = `{"webhook":true}`
 
 // variant is a reference adapter, or the gateway around it, with something changed.
 type variant struct {
 	name string
-	of   base
+	of   maker
 	// focus is how the ids of the cases that bear on it start.
 	focus       string
 	config      string

@@ -105,7 +105,7 @@ var _ = Describe("A manifest", func() {
 		Entry("a second document", "platform: qa\n---\ncommand: [a]", 3, "a manifest is one map"),
 		Entry("an anchor", "platform: qa\nbuild: &a [a]\ncommand: *a", 2, "YAML aliases, anchors"),
 		Entry("an unquoted glob", "build:\n  - cc\n  - *.c", 3, "YAML aliases, anchors"),
-		Entry("an unknown platform", "platform: irc", 1, `platform: there is no platform "irc"`),
+		Entry("an unknown platform", "platform: pigeon", 1, `platform: there is no platform "pigeon"`),
 		Entry("several platforms", "platform: [qa, slack]", 1, "platform: want one name"),
 		Entry("a command line", "command: node a.js", 1, `command: want a list of words, since no shell reads it: write ["node", "a.js"]`),
 		Entry("a line that needs a shell", "build: npm ci && tsc", 1, `build: want a list of words, since no shell reads it: write ["sh", "-c", "npm ci && tsc"]`),

@@ -98,6 +98,6 @@ func readAll(source io.Reader) ([]byte, error) {
 	return data, err
 }
 
-func unusable(err error) error { return transport.Refused(lifecycle.KindInvalidPayload, err, "") }
+func unusable(err error) error { return transport.Refused(lifecycle.KindInvalidPayload, err) }
 
-func unreachable(err error) error { return transport.BeforePost(transport.Unanswered(err, "")) }
+func unreachable(err error) error { return transport.BeforePost(transport.Unanswered(err)) }

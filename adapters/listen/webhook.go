@@ -20,9 +20,12 @@ func WantsWebhook(account lifecycle.Account) bool {
 	return json.Unmarshal(account.Config, &config) == nil && config.Webhook
 }
 
-// Webhook serves take on a free loopback port, until ctx ends or stop is called. The status
-// that take returns is the answer, so a 2xx acknowledges the push.
-func Webhook(ctx context.Context, take func(ctx context.Context, header http.Header, body []byte) (status int, answer []byte)) (url string, stop func(), err error) {
+// Take answers a push, whose body has been read. A 2xx acknowledges it. The answer is nil for
+// none, a string for plain text, or else a value for JSON.
+type Take func(ctx context.Context, push *http.Request, body []byte) (status int, answer any)
+
+// Webhook serves take on a free loopback port, until ctx ends or stop is called.
+func Webhook(ctx context.Context, take Take) (url string, stop func(), err error) {
 	socket, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", nil, fmt.Errorf("opening the webhook: %w", err)
@@ -34,11 +37,25 @@ func Webhook(ctx context.Context, take func(ctx context.Context, header http.Hea
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
-		status, answer := take(ctx, r.Header, body)
-		w.WriteHeader(status)
-		_, _ = w.Write(answer)
+		status, answer := take(ctx, r, body)
+		reply(w, status, answer)
 	})}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	go func() { _ = server.Serve(socket) }()
 	return "http://" + socket.Addr().String() + "/", stop, nil
+}
+
+func reply(w http.ResponseWriter, status int, answer any) {
+	switch answer := answer.(type) {
+	case nil:
+		w.WriteHeader(status)
+	case string:
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, answer)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		_ = json.NewEncoder(w).Encode(answer)
+	}
 }

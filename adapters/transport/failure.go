@@ -20,8 +20,8 @@ const maxMessage = 300
 // Unanswered is the failure of a call that got no clear answer: a broken
 // connection, a time-out, a server error, a body that cannot be read. Only a
 // connection that never opened proves that nothing was sent.
-func Unanswered(err error, token string) *lifecycle.Failure {
-	failure := &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentMaybe, Message: describe(err, token)}
+func Unanswered(err error, secrets ...string) *lifecycle.Failure {
+	failure := &lifecycle.Failure{Kind: lifecycle.KindTransient, Sent: lifecycle.SentMaybe, Message: describe(err, secrets)}
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
 		failure.Sent = lifecycle.SentNo
 	}
@@ -29,13 +29,13 @@ func Unanswered(err error, token string) *lifecycle.Failure {
 }
 
 // Refused is the failure of a call that the platform plainly turned down.
-func Refused(kind lifecycle.FailureKind, err error, token string) *lifecycle.Failure {
-	return &lifecycle.Failure{Kind: kind, Sent: lifecycle.SentNo, Message: describe(err, token)}
+func Refused(kind lifecycle.FailureKind, err error, secrets ...string) *lifecycle.Failure {
+	return &lifecycle.Failure{Kind: kind, Sent: lifecycle.SentNo, Message: describe(err, secrets)}
 }
 
 // RateLimited is the failure of a call that may be made again after wait.
-func RateLimited(wait time.Duration, err error, token string) *lifecycle.Failure {
-	failure := Refused(lifecycle.KindRateLimit, err, token)
+func RateLimited(wait time.Duration, err error, secrets ...string) *lifecycle.Failure {
+	failure := Refused(lifecycle.KindRateLimit, err, secrets...)
 	failure.RetryAfterMs = wait.Milliseconds()
 	return failure
 }
@@ -65,14 +65,16 @@ func KindOfStatus(status int) lifecycle.FailureKind {
 	}
 }
 
-func describe(err error, token string) string {
+func describe(err error, secrets []string) string {
 	// A URL may hold a token or a signature, in any encoding.
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
 	message := err.Error()
-	if token != "" {
-		message = strings.NewReplacer(token, "[token]", url.QueryEscape(token), "[token]").Replace(message)
+	for _, secret := range secrets {
+		if secret != "" {
+			message = strings.NewReplacer(secret, "[token]", url.QueryEscape(secret), "[token]").Replace(message)
+		}
 	}
 	if len(message) > maxMessage {
 		message = strings.ToValidUTF8(message[:maxMessage], "") + "…"

@@ -26,9 +26,7 @@ func Deliver(ctx context.Context, adapter lifecycle.Adapter, request lifecycle.D
 		}
 	}
 	if err != nil {
-		failure := *lifecycle.FailureOf(err)
-		failure.Parts = append(parts, failure.Parts...)
-		return nil, &failure
+		return nil, after(parts, err)
 	}
 	return parts, nil
 }

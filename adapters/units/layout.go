@@ -10,7 +10,7 @@ import (
 // Layout is what one message holds on a platform. Each Fits must allow for both
 // forms of a text: its markup, and its plain form with the links spelled out.
 type Layout struct {
-	// Markup writes formatted text in the platform's markup.
+	// Markup writes formatted text in the platform's markup. It is nil where there is none.
 	Markup func(richtext.Text) string
 	// FitsText is required.
 	FitsText richtext.Fits
@@ -121,7 +121,7 @@ func (l Layout) write(planned piece, fallback bool) Content {
 		return Content{Text: withButtons(planned.text, planned.buttons).Plain(), File: file}
 	}
 	content := Content{Text: planned.text.Plain(), File: file, Buttons: planned.buttons}
-	if planned.text.Formatted() {
+	if l.Markup != nil && planned.text.Formatted() {
 		content.Markup = l.Markup(planned.text)
 	}
 	return content

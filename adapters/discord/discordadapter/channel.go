@@ -3,15 +3,14 @@ package discordadapter
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/conform/conform/adapters/base"
 	"github.com/conform/conform/adapters/richtext"
-	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
 	"github.com/conform/conform/lifecycle"
 )
@@ -34,10 +33,7 @@ func fits(text richtext.Text) bool {
 
 // Channel opens Discord bots. A connection needs baseUrl and token. To receive, a bot must
 // have been granted the message content intent.
-type Channel struct {
-	// HTTPClient makes every request. Nil means a shared default.
-	HTTPClient *http.Client
-}
+type Channel base.Channel
 
 // Describe declares what the adapter can do.
 func (Channel) Describe() lifecycle.Description {
@@ -68,26 +64,15 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 	if err != nil {
 		return nil, fmt.Errorf("opening the Discord bot: %w", err)
 	}
-	api.Client, api.MaxRestRetries, api.ShouldRetryOnRateLimit = transport.Client(c.HTTPClient), 0, false
-	a := &adapter{api: api, account: account, stop: func() {}}
-	if account.Receive {
-		if a.stop, err = a.receive(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return a, nil
+	a := &adapter{api: api}
+	a.Adapter = base.New(a, layout, account, c.HTTPClient)
+	api.Client, api.MaxRestRetries, api.ShouldRetryOnRateLimit = a.Client, 0, false
+	return a.Start(ctx, a.receive)
 }
 
 type adapter struct {
-	lifecycle.Unsupported
-	api     *discordgo.Session
-	account lifecycle.Account
-	stop    func()
-}
-
-func (a *adapter) Close(context.Context) error {
-	a.stop()
-	return nil
+	*base.Adapter
+	api *discordgo.Session
 }
 
 // Render gives the text of a voice note a message of its own, since Discord takes none beside it.
@@ -108,7 +93,7 @@ func isVoice(file lifecycle.Attachment) bool { return file.Kind == lifecycle.Att
 
 // Deliver posts nothing by itself, so a final is as durable here as on any other path.
 func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
-	receipt, err := a.account.Gateway.Submit(ctx, request.Message)
+	receipt, err := a.Account.Gateway.Submit(ctx, request.Message)
 	if err != nil {
 		failure := *lifecycle.FailureOf(err)
 		failure.Parts = receipt.Parts

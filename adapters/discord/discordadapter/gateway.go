@@ -9,13 +9,13 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
+
+	"github.com/conform/conform/adapters/listen"
 )
 
 // The opcodes.
@@ -31,16 +31,14 @@ const (
 )
 
 const (
-	intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
-	// maxFrame has room for a large guild.
-	maxFrame     = 64 << 20
+	intents      = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
 	helloTimeout = 30 * time.Second
 )
 
 // link is one socket to the gateway.
 type link struct {
 	*receiver
-	conn *websocket.Conn
+	conn *listen.Conn
 	// unanswered says that the last heartbeat waits for its acknowledgement.
 	unanswered atomic.Bool
 }
@@ -55,41 +53,33 @@ func (r *receiver) connect(ctx context.Context) error {
 		}
 		address = gateway.URL
 	}
-	//nolint:bodyclose // Dial owns the response.
-	conn, _, err := websocket.Dial(ctx, address+"?encoding=json&v="+apiVersion, &websocket.DialOptions{HTTPClient: r.api.Client})
-	if err != nil {
+	l := &link{receiver: r}
+	err := listen.Socket{Client: r.Client, URL: address + "?encoding=json&v=" + apiVersion}.Run(ctx, l.run)
+	if l.conn == nil {
 		// The session's own host may be gone, and the common one can resume it too.
 		r.position.URL = ""
-		return err
 	}
-	// An orderly close would end the session, and lose what is written until the next start.
-	defer func() { _ = conn.CloseNow() }()
-	conn.SetReadLimit(maxFrame)
-	err = (&link{receiver: r, conn: conn}).run(ctx)
 	switch websocket.CloseStatus(err) {
 	case 4007, 4009:
 		return errors.Join(err, r.save(position{}))
 	case 4004, 4010, 4011, 4012, 4013, 4014:
-		slog.Error("Discord has refused the bot for good: check its token and its message content intent", "account", r.account.ID, "cause", err)
+		slog.Error("Discord has refused the bot for good: check its token and its message content intent", "account", r.Account.ID, "cause", err)
 		r.settle()
 		<-ctx.Done()
 	}
 	return err
 }
 
-func (l *link) run(ctx context.Context) error {
+func (l *link) run(ctx context.Context, conn *listen.Conn) error {
+	l.conn = conn
 	interval, err := l.greet(ctx)
 	if err != nil {
 		return err
 	}
-	var beating sync.WaitGroup
-	defer beating.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	beating.Go(func() { l.beat(ctx, interval); cancel() })
+	conn.Beat(ctx, rand.N(interval), interval, l.beat)
 	for {
 		var frame discordgo.Event
-		if err := wsjson.Read(ctx, l.conn, &frame); err != nil {
+		if err := l.conn.Next(ctx, &frame); err != nil {
 			return err
 		}
 		if err := l.take(ctx, frame); err != nil {
@@ -108,13 +98,13 @@ func (l *link) greet(ctx context.Context) (time.Duration, error) {
 			IntervalMs float64 `json:"heartbeat_interval"`
 		}
 	}
-	if err := wsjson.Read(ctx, l.conn, &hello); err != nil {
+	if err := l.conn.Next(ctx, &hello); err != nil {
 		return 0, err
 	}
 	if hello.Op != opHello || hello.D.IntervalMs < 1 {
 		return 0, fmt.Errorf("the gateway began with opcode %d, and gave no heartbeat interval", hello.Op)
 	}
-	interval, token := time.Duration(hello.D.IntervalMs)*time.Millisecond, l.account.Connection.Token()
+	interval, token := time.Duration(hello.D.IntervalMs)*time.Millisecond, l.Account.Connection.Token()
 	if at := l.position; at.Session != "" {
 		return interval, l.send(ctx, opResume, map[string]any{"token": token, "session_id": at.Session, "seq": at.Seq})
 	}
@@ -123,21 +113,14 @@ func (l *link) greet(ctx context.Context) (time.Duration, error) {
 }
 
 func (l *link) send(ctx context.Context, op int, data any) error {
-	return wsjson.Write(ctx, l.conn, map[string]any{"op": op, "d": data})
+	return l.conn.Send(ctx, map[string]any{"op": op, "d": data})
 }
 
-// beat returns when the gateway has stopped answering.
-func (l *link) beat(ctx context.Context, interval time.Duration) {
-	for wait := rand.N(interval); ; wait = interval {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-		if l.unanswered.Swap(true) || l.send(ctx, opHeartbeat, l.lastSeq.Load()) != nil {
-			return
-		}
+func (l *link) beat(ctx context.Context) error {
+	if l.unanswered.Swap(true) {
+		return errors.New("the gateway has stopped answering heartbeats")
 	}
+	return l.send(ctx, opHeartbeat, l.lastSeq.Load())
 }
 
 func (l *link) take(ctx context.Context, frame discordgo.Event) error {

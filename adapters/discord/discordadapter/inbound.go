@@ -22,7 +22,7 @@ func (r *receiver) pass(ctx context.Context, frame discordgo.Event) error {
 	var m message
 	if err := json.Unmarshal(frame.RawData, &m); err != nil {
 		// A replay would be no easier to read, and would hold up all that follows.
-		slog.Warn("skipping a Discord message that cannot be read", "account", r.account.ID, "cause", err)
+		slog.Warn("skipping a Discord message that cannot be read", "account", r.Account.ID, "cause", err)
 		return nil
 	}
 	class, at := lifecycle.ClassMessage, &m.Timestamp
@@ -45,7 +45,7 @@ func (r *receiver) pass(ctx context.Context, frame discordgo.Event) error {
 	if m.Type == discordgo.MessageTypeReply && m.MessageReference != nil {
 		event.Message.Relation = &lifecycle.Relation{Kind: lifecycle.RelationReply, ReplyToID: m.MessageReference.MessageID}
 	}
-	if _, err := r.account.Gateway.Inbound(ctx, event); err != nil {
+	if _, err := r.Account.Gateway.Inbound(ctx, event); err != nil {
 		return err
 	}
 	r.passed++

@@ -41,15 +41,15 @@ type receiver struct {
 
 // receive waits, at a first start, until the session is stored or the first try has failed.
 // Until then a crash would lose what is written, since a new session replays nothing.
-func (a *adapter) receive(ctx context.Context) (stop func(), err error) {
-	stored, err := listen.LoadPosition[position](a.account)
+func (a *adapter) receive(ctx context.Context) error {
+	stored, err := listen.LoadPosition[position](a.Account)
 	if err != nil {
-		return nil, fmt.Errorf("reading the gateway session: %w", err)
+		return fmt.Errorf("reading the gateway session: %w", err)
 	}
 	settled := make(chan struct{})
 	r := &receiver{adapter: a, position: stored, parents: map[string]string{}, settle: sync.OnceFunc(func() { close(settled) })}
 	r.lastSeq.Store(stored.Seq)
-	stop = listen.Loop(ctx, r.round)
+	a.Loop(ctx, r.round)
 	if stored.Session == "" {
 		select {
 		case <-settled:
@@ -57,7 +57,7 @@ func (a *adapter) receive(ctx context.Context) (stop func(), err error) {
 		case <-time.After(firstSessionWait):
 		}
 	}
-	return stop, nil
+	return nil
 }
 
 // round counts a socket that brought events as a success, so the next follows with no pause.
@@ -71,7 +71,7 @@ func (r *receiver) round(ctx context.Context) error {
 }
 
 func (r *receiver) save(at position) error {
-	if err := listen.SavePosition(r.account, at); err != nil {
+	if err := listen.SavePosition(r.Account, at); err != nil {
 		return err
 	}
 	r.position = at

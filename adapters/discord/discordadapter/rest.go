@@ -26,7 +26,7 @@ type call struct {
 // do decodes the answer into a value, unless that is nil. It goes below discordgo's own
 // methods, which know no nonce and only one host.
 func (a *adapter) do(ctx context.Context, c call, answer any) error {
-	address := a.account.Connection.BaseURL() + "/api/v" + apiVersion
+	address := a.Account.Connection.BaseURL() + "/api/v" + apiVersion
 	for _, segment := range c.path {
 		address += "/" + url.PathEscape(segment)
 	}
@@ -54,7 +54,7 @@ func (c call) encode() (contentType string, body []byte, err error) {
 }
 
 func (a *adapter) failure(err error) *lifecycle.Failure {
-	token := a.account.Connection.Token()
+	token := a.Account.Connection.Token()
 	if limit, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
 		return transport.RateLimited(limit.RetryAfter, err, token)
 	}

@@ -4,15 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"time"
 	"unicode/utf8"
 
 	"maunium.net/go/mautrix"
 	"maunium.net/go/mautrix/id"
 
+	"github.com/conform/conform/adapters/base"
 	"github.com/conform/conform/adapters/richtext"
-	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
 	"github.com/conform/conform/lifecycle"
 )
@@ -48,10 +47,7 @@ func fits(text richtext.Text) bool {
 
 // Channel opens Matrix accounts. A connection needs baseUrl, token and userId. No
 // event says that a bot sent it, so bots lists their user ids, with commas between.
-type Channel struct {
-	// HTTPClient makes every request. Nil means a shared default.
-	HTTPClient *http.Client
-}
+type Channel base.Channel
 
 // Describe declares what the adapter can do.
 func (Channel) Describe() lifecycle.Description {
@@ -82,31 +78,13 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 	if err != nil {
 		return nil, fmt.Errorf("opening the Matrix account: %w", err)
 	}
-	api.Client = transport.Client(c.HTTPClient)
-	a := &adapter{api: api, stop: func() {}}
-	if account.Receive {
-		if a.stop, err = a.sync(ctx, account); err != nil {
-			return nil, fmt.Errorf("opening the Matrix account: %w", err)
-		}
-	}
-	return a, nil
+	a := &adapter{api: api}
+	a.Adapter = base.New(a, layout, account, c.HTTPClient)
+	api.Client = a.Client
+	return a.Start(ctx, a.sync)
 }
 
 type adapter struct {
-	lifecycle.Unsupported
-	api  *mautrix.Client
-	stop func()
-}
-
-func (a *adapter) Close(context.Context) error {
-	a.stop()
-	return nil
-}
-
-func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
-	return units.Deliver(ctx, a, request)
-}
-
-func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
-	return layout.Render(request)
+	*base.Adapter
+	api *mautrix.Client
 }

@@ -29,7 +29,7 @@ func (s *syncer) pass(ctx context.Context, room id.RoomID, events []*event.Event
 		if normalized.Class == lifecycle.ClassIgnore {
 			continue
 		}
-		if _, err := s.account.Gateway.Inbound(ctx, normalized); err != nil {
+		if _, err := s.Account.Gateway.Inbound(ctx, normalized); err != nil {
 			return err
 		}
 	}

@@ -36,23 +36,23 @@ type position struct {
 // are handled.
 type syncer struct {
 	*adapter
-	account lifecycle.Account
-	bots    []id.UserID
+	bots []id.UserID
 	position
 }
 
-func (a *adapter) sync(ctx context.Context, account lifecycle.Account) (stop func(), err error) {
+func (a *adapter) sync(ctx context.Context) (err error) {
 	if _, _, err := a.api.UserID.Parse(); err != nil {
-		return nil, fmt.Errorf("to receive, set the connection's userId to the bot's whole id, as in @bot:example.org: %w", err)
+		return fmt.Errorf("to receive, set the connection's userId to the bot's whole id, as in @bot:example.org: %w", err)
 	}
-	s := &syncer{adapter: a, account: account}
-	if s.position, err = listen.LoadPosition[position](account); err != nil {
-		return nil, fmt.Errorf("reading the sync token: %w", err)
+	s := &syncer{adapter: a}
+	if s.position, err = listen.LoadPosition[position](a.Account); err != nil {
+		return fmt.Errorf("reading the sync token: %w", err)
 	}
-	for bot := range strings.SplitSeq(account.Connection["bots"], ",") {
+	for bot := range strings.SplitSeq(a.Account.Connection["bots"], ",") {
 		s.bots = append(s.bots, id.UserID(strings.TrimSpace(bot)))
 	}
-	return listen.Loop(ctx, s.round), nil
+	a.Loop(ctx, s.round)
+	return nil
 }
 
 func (s *syncer) round(ctx context.Context) error {
@@ -75,7 +75,7 @@ func (s *syncer) round(ctx context.Context) error {
 	if answer.NextBatch == s.Since {
 		return nil
 	}
-	if err := listen.SavePosition(s.account, position{answer.NextBatch, s.Direct}); err != nil {
+	if err := listen.SavePosition(s.Account, position{answer.NextBatch, s.Direct}); err != nil {
 		return err
 	}
 	s.Since = answer.NextBatch

@@ -2,13 +2,12 @@ package slackadapter
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/slack-go/slack"
 
+	"github.com/conform/conform/adapters/base"
 	"github.com/conform/conform/adapters/richtext"
-	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
 	"github.com/conform/conform/lifecycle"
 )
@@ -32,17 +31,12 @@ var layout = units.Layout{
 }
 
 func fitsIn(bytes int) richtext.Fits {
-	return func(text richtext.Text) bool {
-		return len(escape(text.Plain())) <= bytes && len(writeMrkdwn(text)) <= bytes
-	}
+	return richtext.FitsIn(bytes, richtext.Bytes, func(text richtext.Text) string { return escape(text.Plain()) }, writeMrkdwn)
 }
 
 // Channel opens Slack bots. A connection needs baseUrl and token. To receive, it
 // also needs botUserId, and appToken or signingSecret; to stream in a channel, teamId.
-type Channel struct {
-	// HTTPClient makes every request. Nil means a shared default.
-	HTTPClient *http.Client
-}
+type Channel base.Channel
 
 // Describe declares what the adapter can do.
 func (Channel) Describe() lifecycle.Description {
@@ -66,41 +60,14 @@ func (Channel) Describe() lifecycle.Description {
 
 // Open waits for no request, so it works while Slack is down.
 func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	client, connection := transport.Client(c.HTTPClient), account.Connection
-	api := slack.New(connection.Token(), slack.OptionAPIURL(connection.BaseURL()+"/api/"),
-		slack.OptionHTTPClient(client), slack.OptionAppLevelToken(connection["appToken"]))
-	a := &adapter{api: api, client: client, token: connection.Token(), account: account, stop: func() {}}
-	if account.Receive {
-		if err := a.receive(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return a, nil
+	a, connection := &adapter{}, account.Connection
+	a.Adapter = base.New(a, layout, account, c.HTTPClient)
+	a.api = slack.New(connection.Token(), slack.OptionAPIURL(connection.BaseURL()+"/api/"),
+		slack.OptionHTTPClient(a.Client), slack.OptionAppLevelToken(connection["appToken"]))
+	return a.Start(ctx, a.receive)
 }
 
 type adapter struct {
-	lifecycle.Unsupported
-	api     *slack.Client
-	client  *http.Client
-	token   string
-	account lifecycle.Account
-
-	webhookURL string
-	// stop ends the receiving.
-	stop func()
-}
-
-func (a *adapter) WebhookURL() string { return a.webhookURL }
-
-func (a *adapter) Close(context.Context) error {
-	a.stop()
-	return nil
-}
-
-func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
-	return units.Deliver(ctx, a, request)
-}
-
-func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
-	return layout.Render(request)
+	*base.Adapter
+	api *slack.Client
 }

@@ -41,7 +41,7 @@ type message struct {
 func (a *adapter) passOn(ctx context.Context, body []byte) error {
 	var callback struct{ Event event }
 	if json.Unmarshal(body, &callback) == nil && (callback.Event.Type == "message" || callback.Event.Type == "app_mention") {
-		_, err := a.account.Gateway.Inbound(ctx, callback.Event.normalize(a.account.Connection["botUserId"]))
+		_, err := a.Account.Gateway.Inbound(ctx, callback.Event.normalize(a.Account.Connection["botUserId"]))
 		return err
 	}
 	return nil

@@ -13,15 +13,15 @@ import (
 
 func (a *adapter) failure(err error) *lifecycle.Failure {
 	if wait, limited := rateLimit(err); limited {
-		failure := transport.RateLimited(wait, err, a.token)
+		failure := transport.RateLimited(wait, err, a.Account.Connection.Token())
 		// Slack limits posts by channel.
 		failure.RetryScope = lifecycle.ScopeTarget
 		return failure
 	}
 	if kind, refused := refusalKind(codeOf(err)); refused {
-		return transport.Refused(kind, err, a.token)
+		return transport.Refused(kind, err, a.Account.Connection.Token())
 	}
-	return transport.Unanswered(err, a.token)
+	return transport.Unanswered(err, a.Account.Connection.Token())
 }
 
 func rateLimit(err error) (wait time.Duration, limited bool) {

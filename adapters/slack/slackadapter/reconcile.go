@@ -25,7 +25,7 @@ var errIncomplete = errors.New("the history could not be read to its end")
 
 // metadata names the account too, since another bot may use the same key.
 func (a *adapter) metadata(key string, origin *lifecycle.Origin) slack.MsgOption {
-	payload := map[string]any{"account": a.account.ID, "key": key}
+	payload := map[string]any{"account": a.Account.ID, "key": key}
 	if origin != nil {
 		payload["origin"] = origin
 	}
@@ -46,7 +46,7 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 			continue
 		}
 		switch payload := message.Metadata.EventPayload; {
-		case payload["account"] == a.account.ID && payload["key"] == request.IdempotencyKey:
+		case payload["account"] == a.Account.ID && payload["key"] == request.IdempotencyKey:
 			return lifecycle.Finding{Status: lifecycle.FoundSent, Parts: []lifecycle.Part{partOf(message, request.Unit.Kind)}}, nil
 		case len(payload) == 0:
 			// Slack withheld the key, so this may be the one.

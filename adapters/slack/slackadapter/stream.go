@@ -41,7 +41,7 @@ func (a *adapter) BeginStream(ctx context.Context, request lifecycle.StreamReque
 	}
 	options := []slack.MsgOption{slack.MsgOptionStartStream(), slack.MsgOptionTS(threadOf(message)), slack.MsgOptionMarkdownText(source)}
 	if !isDirect(message.Target.ID) {
-		team := a.account.Connection["teamId"]
+		team := a.Account.Connection["teamId"]
 		if message.Sender == nil || message.Sender.ID == "" || team == "" {
 			return nil, units.Invalid("a stream in a channel needs its reader as the message's sender, and teamId in the connection")
 		}

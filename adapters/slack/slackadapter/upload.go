@@ -15,7 +15,7 @@ import (
 // sendFile takes the steps of an upload one by one, because only the last can
 // show anything in the channel. Slack never names the message that it makes.
 func (a *adapter) sendFile(ctx context.Context, request lifecycle.SendRequest, content units.Content) ([]lifecycle.Part, error) {
-	file, err := attachment.Load(ctx, a.client, *content.File)
+	file, err := attachment.Load(ctx, a.Client, *content.File)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package telegramadapter
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
@@ -11,9 +10,9 @@ import (
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 
+	"github.com/conform/conform/adapters/base"
 	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/adapters/richtext"
-	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
 	"github.com/conform/conform/lifecycle"
 )
@@ -48,10 +47,7 @@ func fitsIn(codePoints int) richtext.Fits {
 
 // Channel opens Telegram bots. A connection needs baseUrl and token. An account polls
 // for updates, unless its config is {"webhook": true}.
-type Channel struct {
-	// HTTPClient makes every request. Nil means a shared default.
-	HTTPClient *http.Client
-}
+type Channel base.Channel
 
 // Describe declares what the adapter can do.
 func (Channel) Describe() lifecycle.Description {
@@ -74,49 +70,25 @@ func (Channel) Describe() lifecycle.Description {
 }
 
 // Open waits for no request, so it works while Telegram is down.
-func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	client := transport.Client(c.HTTPClient)
-	api, err := bot.New(account.Connection.Token(),
+func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecycle.Adapter, err error) {
+	a := &adapter{}
+	a.Adapter = base.New(a, layout, account, c.HTTPClient)
+	a.api, err = bot.New(account.Connection.Token(),
 		bot.WithServerURL(account.Connection.BaseURL()),
-		bot.WithHTTPClient(client.Timeout, client),
+		bot.WithHTTPClient(a.Client.Timeout, a.Client),
 		bot.WithSkipGetMe(),
 	)
 	if err != nil {
 		return nil, fmt.Errorf("opening the Telegram bot: %w", err)
 	}
-	a := &adapter{api: api, client: client, account: account, stop: func() {}}
-	switch {
-	case !account.Receive:
-	case listen.WantsWebhook(account):
-		if a.stop, err = a.serveWebhook(ctx); err != nil {
-			return nil, err
-		}
-	default:
-		a.stop = a.poll(ctx)
+	if listen.WantsWebhook(account) {
+		return a.Start(ctx, a.serveWebhook)
 	}
-	return a, nil
+	return a.Start(ctx, a.poll)
 }
 
 type adapter struct {
-	lifecycle.Unsupported
-	api     *bot.Bot
-	client  *http.Client
-	account lifecycle.Account
-
-	self       atomic.Pointer[models.User]
-	webhookURL string
-	stop       func()
-}
-
-func (a *adapter) Close(context.Context) error {
-	a.stop()
-	return nil
-}
-
-func (a *adapter) Deliver(ctx context.Context, request lifecycle.DeliverRequest) ([]lifecycle.Part, error) {
-	return units.Deliver(ctx, a, request)
-}
-
-func (*adapter) Render(_ context.Context, request lifecycle.RenderRequest) (lifecycle.Batch, error) {
-	return layout.Render(request)
+	*base.Adapter
+	api  *bot.Bot
+	self atomic.Pointer[models.User]
 }

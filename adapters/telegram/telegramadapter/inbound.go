@@ -19,7 +19,7 @@ func (a *adapter) pass(ctx context.Context, event lifecycle.Event) error {
 	if event.Message.ID == "" {
 		return nil
 	}
-	_, err := a.account.Gateway.Inbound(ctx, event)
+	_, err := a.Account.Gateway.Inbound(ctx, event)
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -28,10 +27,11 @@ type poller struct {
 }
 
 // poll stores no offset: Telegram starts at the first update that none has confirmed.
-func (a *adapter) poll(ctx context.Context) (stop func()) {
+func (a *adapter) poll(ctx context.Context) error {
 	p := &poller{adapter: a, moved: make(chan struct{}, 1), lanes: map[string]chan struct{}{}}
-	stopLoop := listen.Loop(ctx, p.round)
-	return func() { stopLoop(); p.passing.Wait() }
+	a.OnClose(p.passing.Wait)
+	a.Loop(ctx, p.round)
+	return nil
 }
 
 func (p *poller) round(ctx context.Context) error {

@@ -91,7 +91,7 @@ func (a *adapter) sendText(ctx context.Context, to route, content units.Content)
 // sendFile uploads even a file that has a URL, since Telegram fetches only a few
 // types of document by itself.
 func (a *adapter) sendFile(ctx context.Context, to route, content units.Content) (*models.Message, error) {
-	file, err := attachment.Load(ctx, a.client, *content.File)
+	file, err := attachment.Load(ctx, a.Client, *content.File)
 	if err != nil {
 		return nil, err
 	}

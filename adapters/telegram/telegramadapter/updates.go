@@ -45,13 +45,13 @@ func (u *update) UnmarshalJSON(data []byte) error {
 func (a *adapter) getUpdates(ctx context.Context, offset int64) ([]update, error) {
 	allowed, _ := json.Marshal(allowedUpdates)
 	form := url.Values{"offset": {strconv.FormatInt(offset, 10)}, "timeout": {pollSeconds}, "allowed_updates": {string(allowed)}}
-	address := a.account.Connection.BaseURL() + "/bot" + a.api.Token() + "/getUpdates"
+	address := a.Account.Connection.BaseURL() + "/bot" + a.api.Token() + "/getUpdates"
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader(form.Encode()))
 	if err != nil {
 		return nil, a.failure(err)
 	}
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := a.client.Do(request)
+	response, err := a.Client.Do(request)
 	if err != nil {
 		return nil, a.failure(err)
 	}

@@ -4,42 +4,38 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"encoding/json"
 	"net/http"
 
 	"github.com/go-telegram/bot"
 
-	"github.com/conform/conform/adapters/listen"
+	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/lifecycle"
 )
 
 const secretHeader = "X-Telegram-Bot-Api-Secret-Token"
 
-func (a *adapter) WebhookURL() string { return a.webhookURL }
-
 // serveWebhook leaves the webhook set when it stops, so that Telegram keeps the updates
 // and tries them again.
-func (a *adapter) serveWebhook(ctx context.Context) (stop func(), err error) {
-	secret := cmp.Or(a.account.Connection["webhookSecret"], rand.Text())
-	url, stopServing, err := listen.Webhook(ctx, func(ctx context.Context, header http.Header, body []byte) (int, []byte) {
-		if subtle.ConstantTimeCompare([]byte(header.Get(secretHeader)), []byte(secret)) != 1 {
+func (a *adapter) serveWebhook(ctx context.Context) error {
+	secret := cmp.Or(a.Account.Connection["webhookSecret"], rand.Text())
+	err := a.Webhook(ctx, func(ctx context.Context, push *http.Request, body []byte) (int, any) {
+		if !transport.Proves(push.Header.Get(secretHeader), secret) {
 			return http.StatusUnauthorized, nil
 		}
 		return a.takePush(ctx, body), nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	a.webhookURL = url
-	stopSetting := listen.Loop(ctx, func(ctx context.Context) error {
-		if _, err := a.api.SetWebhook(ctx, &bot.SetWebhookParams{URL: url, SecretToken: secret, AllowedUpdates: allowedUpdates}); err != nil {
+	a.Loop(ctx, func(ctx context.Context) error {
+		if _, err := a.api.SetWebhook(ctx, &bot.SetWebhookParams{URL: a.WebhookURL(), SecretToken: secret, AllowedUpdates: allowedUpdates}); err != nil {
 			return a.failure(err)
 		}
 		<-ctx.Done()
 		return nil
 	})
-	return func() { stopSetting(); stopServing() }, nil
+	return nil
 }
 
 func (a *adapter) takePush(ctx context.Context, body []byte) (status int) {

@@ -1,0 +1,138 @@
+package richtext
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// joint is invisible, and lets a marker open or close where CommonMark would show it as typed.
+const joint = "\u200b"
+
+var (
+	// markupLike finds text whose last character could be markup: anywhere, or only at the
+	// start of a line.
+	markupLike = regexp.MustCompile("(?m)[\\\\*_~|<\\[\\]`]|&[#\\w]+;|^ *(?:[>#+=-]|\\d+[.)])")
+	backticks  = regexp.MustCompile("`+")
+	inTarget   = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", " ", "%20")
+)
+
+// EscapeCommonMark makes text show as typed where CommonMark is read. It leaves URLs as they
+// are, since a backslash in one would become part of the link.
+func EscapeCommonMark(text string) string {
+	var out strings.Builder
+	urls, from := plainURL.FindAllStringIndex(text, -1), 0
+	for _, match := range markupLike.FindAllStringIndex(text, -1) {
+		for len(urls) > 0 && urls[0][1] <= match[0] {
+			urls = urls[1:]
+		}
+		if len(urls) == 0 || match[0] < urls[0][0] {
+			out.WriteString(text[from:match[1]-1] + `\`)
+			from = match[1] - 1
+		}
+	}
+	return out.String() + text[from:]
+}
+
+// plainURL ends before anything that could be markup in it.
+var plainURL = regexp.MustCompile(`https?://(?:[[:alnum:]]+(?:_+[[:alnum:]]+)*|[./:?=&%#@+,-])+`)
+
+// CommonMark writes the text as CommonMark with strikethrough, for a platform that shows a
+// line break as one. A chunk of a code block has fences of its own.
+func (t Text) CommonMark() string {
+	var out strings.Builder
+	afterQuote := false
+	for quoted, stretch := range t.Quotes() {
+		written, atLineStart := stretch.commonLinks(), out.Len() == 0 || strings.HasSuffix(out.String(), "\n")
+		// After a list's bullet, the mark would show as typed.
+		if quoted && atLineStart {
+			lines := strings.TrimRight(written, "\n")
+			written = "> " + strings.ReplaceAll(lines, "\n", "\n> ") + written[len(lines):]
+		} else if afterQuote && !strings.HasPrefix(written, "\n\n") && !strings.HasSuffix(out.String(), "\n\n") {
+			// Only a blank line ends a quote.
+			out.WriteString("\n")
+		}
+		out.WriteString(written)
+		afterQuote = quoted
+	}
+	return out.String()
+}
+
+// PlainCommonMark is Plain, escaped: the form in which unformatted text and a fallback go out.
+func (t Text) PlainCommonMark() string { return EscapeCommonMark(t.Plain()) }
+
+func (t Text) commonLinks() string {
+	var out strings.Builder
+	for url, label := range t.Links() {
+		if written := label.commonStyles(); url == "" {
+			out.WriteString(written)
+		} else {
+			if strings.HasSuffix(out.String(), "!") {
+				out.WriteString(joint)
+			}
+			out.WriteString("[" + written + "](" + inTarget.Replace(url) + ")")
+		}
+	}
+	return out.String()
+}
+
+func (t Text) commonStyles() string {
+	var out strings.Builder
+	for _, span := range t {
+		written := span.commonMark()
+		if so := out.String(); so != "" && written != "" && strings.ContainsAny(written[:1], "*~`") && strings.ContainsAny(so[len(so)-1:], "*~`") {
+			out.WriteString(joint)
+		}
+		out.WriteString(written)
+	}
+	return out.String()
+}
+
+func (s Span) commonMark() string {
+	if s.Style.Has(CodeBlock) {
+		fence := fenceFor(s.Text, 3)
+		return fence + s.Language + "\n" + s.Text + "\n" + fence
+	}
+	words := strings.TrimSpace(s.Text)
+	if words == "" || !s.Style.Has(Bold|Italic|Strike|Code) {
+		return EscapeCommonMark(s.Text)
+	}
+	before, after, _ := strings.Cut(s.Text, words)
+	switch fence := fenceFor(words, 1); {
+	case !s.Style.Has(Code):
+		words = EscapeCommonMark(words)
+	case len(fence) > 1:
+		words = fence + " " + words + " " + fence
+	default:
+		words = fence + words + fence
+	}
+	if s.Style.Has(Strike) {
+		words = between("~~", words)
+	}
+	if stars := map[Style]string{Italic: "*", Bold: "**", Bold | Italic: "***"}[s.Style&(Bold|Italic)]; stars != "" {
+		words = between(stars, words)
+	}
+	return before + words + after
+}
+
+// between keeps punctuation off the markers, which beside a letter would not count as such.
+func between(marker, words string) string {
+	first, _ := utf8.DecodeRuneInString(words)
+	last, _ := utf8.DecodeLastRuneInString(words)
+	if unicode.In(first, unicode.P, unicode.S) {
+		words = joint + words
+	}
+	if unicode.In(last, unicode.P, unicode.S) {
+		words += joint
+	}
+	return marker + words + marker
+}
+
+// fenceFor is longer than any run of backticks in the code.
+func fenceFor(code string, least int) string {
+	for _, run := range backticks.FindAllString(code, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
