@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -24,6 +25,7 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 		err    error
 	}
 	answered, process := make(chan answer, 1), x.process
+	life, began, posts := x.life, c.Start, c.Op == OpSend || c.Op == OpDeliver
 	process.calls.Add(1)
 	x.crew.run(func() {
 		defer process.calls.Done()
@@ -33,13 +35,17 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 			}
 		}()
 		result, err := do(process.ctx)
+		if posts {
+			x.catchUp(life, began, err == nil)
+		}
 		answered <- answer{result, err}
 	})
 	for waiting, slowDisk := true, (<-chan time.Time)(nil); waiting; {
 		select {
 		case got := <-answered:
 			result, c.Err = got.result, got.err
-			c.Cut, waiting = x.diedInCall(), false
+			// A crash at a line comes within the call that wrote it, whenever that returned.
+			c.Cut, waiting = x.diedInCall() || x.stage.profile.Wire == fake.UnansweredLines && life.Err() != nil, false
 		case <-x.life.Done():
 			c.Cut, waiting = true, false
 		case <-x.mailbox.rung:
@@ -58,6 +64,18 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 		return result, err
 	}
 	return result, c.Err
+}
+
+// catchUp keeps a call open until the platform has read its lines, on a wire where the adapter
+// need not wait for that. They are then the call's own, and meet its faults and crashes.
+func (x *execution) catchUp(life context.Context, began fake.Moment, succeeded bool) {
+	if x.stage.profile.Wire != fake.UnansweredLines {
+		return
+	}
+	if succeeded {
+		x.stage.world.AwaitPost(life, began)
+	}
+	x.stage.world.CatchUp(life)
 }
 
 // diedInCall tells an answer from the error that a dead process gives. The

@@ -22,7 +22,10 @@ func (x *execution) say(step int, message fake.Message) *Said {
 	if !message.FromBot {
 		message.Sender = x.stage.bots[0].Human()
 	}
-	said.Message, said.ChatKind = message, x.stage.kindOf(message.Chat)
+	if said.ChatKind = x.stage.kindOf(message.Chat); said.ChatKind != fake.Direct && x.stage.profile.Inbound.MentionsOnly {
+		message.Mentions = x.history.Bots
+	}
+	said.Message = message
 	if step >= 0 && x.plan.Steps[step].Says.Forged != fake.Genuine {
 		said.Forged, said.givenUp = true, true
 		said.ID = x.stage.bots[x.plan.Steps[step].Account].Forge(message, x.plan.Steps[step].Says.Forged)

@@ -30,6 +30,7 @@ type stage struct {
 	// in a new folder.
 	reusesDirs bool
 	shelf      *shelf
+	profile    *fake.Profile
 	world      *fake.World
 	bots       []*fake.Account
 	accounts   []lifecycle.Account
@@ -43,7 +44,7 @@ func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 	s := &stage{
 		name:  "c" + strconv.FormatInt(stages.Add(1), 10),
 		shelf: &r.shelf, dirs: &r.dirs, reusesDirs: plan.Tentative && !plan.Alone,
-		world: server.NewWorld(),
+		profile: server.Profile(), world: server.NewWorld(),
 		chats: map[fake.ChatKind]string{},
 	}
 	if slices.ContainsFunc(plan.Faults, func(f Fault) bool { return f.Kind == Refuse }) {
@@ -133,13 +134,18 @@ var targetKinds = map[fake.ChatKind]lifecycle.TargetKind{
 }
 
 func (s *stage) target(route Route) lifecycle.Target {
+	kind := s.profile.ChatFor(route.Chat)
+	if kind == fake.Direct {
+		// A world has one human, and so one direct chat.
+		route.Chat = kind
+	}
 	if s.chats[route.Chat] == "" {
-		s.chats[route.Chat] = s.world.AddChat(route.Chat)
+		s.chats[route.Chat] = s.world.AddChat(kind)
 		s.world.Say(fake.Message{Chat: s.chats[route.Chat], Text: "Hello."})
 	}
 	chat := s.chats[route.Chat]
 	if !route.InThread {
-		return lifecycle.Target{Kind: targetKinds[route.Chat], ID: chat}
+		return lifecycle.Target{Kind: targetKinds[kind], ID: chat}
 	}
 	if s.thread == "" {
 		s.thread = s.world.Say(fake.Message{Chat: chat, Text: "Orders", OpensThread: true})
@@ -150,7 +156,7 @@ func (s *stage) target(route Route) lifecycle.Target {
 func (s *stage) kindOf(chat string) fake.ChatKind {
 	for kind, id := range s.chats {
 		if id == chat {
-			return kind
+			return s.profile.ChatFor(kind)
 		}
 	}
 	return ""

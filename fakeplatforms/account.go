@@ -1,8 +1,10 @@
 package fakeplatforms
 
 import (
+	"cmp"
 	"crypto/rand"
 	"maps"
+	"net"
 	"strconv"
 	"strings"
 	"time"
@@ -63,7 +65,10 @@ func (w *World) bots() []string {
 // Settings is what a client needs: baseUrl, token, and the platform's extras. Where no
 // message shows that a bot wrote it, bots lists the user ids of the world's bots so far.
 func (a *Account) Settings() map[string]string {
-	settings := map[string]string{"baseUrl": a.world.URL(), "token": a.Token}
+	settings := map[string]string{"baseUrl": a.world.URL(), "token": cmp.Or(a.ClientSecret, a.Token)}
+	if _, hasLines := a.world.server.dialect.(Liner); hasLines {
+		settings["host"], settings["port"], _ = net.SplitHostPort(strings.TrimPrefix(settings["baseUrl"], "http://"))
+	}
 	maps.Copy(settings, a.Connection)
 	if profile := a.world.server.profile; profile.Inbound.BotsUnmarked {
 		a.world.mu.Lock()
@@ -75,6 +80,9 @@ func (a *Account) Settings() map[string]string {
 
 func (a *Account) credentials() []Credential {
 	credentials := []Credential{{Token: a.Token}, {Handle: a.Handle}}
+	if a.ClientSecret != "" {
+		credentials = append(credentials, Credential{ClientSecret: a.ClientSecret})
+	}
 	for _, token := range a.OtherTokens {
 		credentials = append(credentials, Credential{Token: token})
 	}
@@ -97,6 +105,9 @@ func (a *Account) Human() string { return a.world.human }
 
 // Chats lists the chats of the bot's world. It is for dialects.
 func (a *Account) Chats() []*Chat { return a.world.chats }
+
+// BaseURL is the platform's address, for an event that names it. It is for dialects.
+func (a *Account) BaseURL() string { return a.world.url() }
 
 // Now is the time in the bot's world, which may have skipped. It is for dialects.
 func (a *Account) Now() time.Time { return a.world.now() }

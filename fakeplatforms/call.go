@@ -7,13 +7,15 @@ import (
 	"time"
 )
 
-// Call is one request, as a dialect sees it. A handler checks the request and
+// Call is one request, or one frame that asks for something, as a dialect sees it. A handler checks the request and
 // then changes the world only through these methods. When a fault keeps the
 // request from being applied they change nothing and the answer is thrown away,
 // so a handler need not know of faults.
 type Call struct {
-	HTTP *http.Request
-	Body []byte
+	// Either HTTP or Socket is set. Body is the request's body, or the frame.
+	HTTP   *http.Request
+	Socket *Socket
+	Body   []byte
 	// Account is nil during Route, and may be for a public endpoint.
 	Account *Account
 
@@ -21,6 +23,8 @@ type Call struct {
 	world  *World
 	params *Params
 	record Request
+	// wording is the endpoint's Refuse.
+	wording func(*Refusal, time.Duration) Response
 
 	fault            Fault
 	injected         *Refusal
@@ -45,7 +49,7 @@ var Unmodelled = &Refusal{
 }
 
 func (c *Call) run(endpoint Endpoint) Response {
-	if endpoint.Handle == nil {
+	if c.wording = endpoint.Refuse; endpoint.Handle == nil {
 		return c.NotModelled()
 	}
 	response := endpoint.Handle(c)
@@ -62,7 +66,14 @@ func (c *Call) NotModelled() Response { return c.Refuse(Unmodelled) }
 // Refuse answers with one of the platform's errors.
 func (c *Call) Refuse(refusal *Refusal) Response {
 	c.record.Refusal, c.record.Gap = refusal, refusal == Unmodelled
-	return c.server.dialect.Refuse(refusal, 0)
+	return c.word(refusal, 0)
+}
+
+func (c *Call) word(refusal *Refusal, wait time.Duration) Response {
+	if c.wording != nil {
+		return c.wording(refusal, wait)
+	}
+	return c.server.dialect.Refuse(refusal, wait)
 }
 
 // BaseURL is the origin that the client used, for URLs that the platform issues.
@@ -120,7 +131,8 @@ func (c *Call) rememberKey() {
 }
 
 // Post adds the drafts to a chat as the calling bot, all or none, and returns
-// them with their ids. Call it at most once, before any other change.
+// them with their ids. Call it at most once, before any other change. A draft that
+// has an ID keeps it, for a platform on which the sender makes the id.
 func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 	for _, draft := range drafts {
 		if !draft.Hidden {
@@ -134,6 +146,7 @@ func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 	}
 	for _, draft := range drafts {
 		draft.Sender, draft.FromBot = c.Account.UserID, true
+		draft.IDWithheld = draft.IDWithheld || c.server.profile.NoIDs
 		c.world.name(chat, draft)
 		if admitted {
 			c.world.add(chat, draft)

@@ -63,7 +63,7 @@ func (w *World) Say(message Message) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	chat := w.chat(message.Chat)
-	if !message.FromBot {
+	if message.ID = ""; !message.FromBot {
 		message.Sender = w.human
 	}
 	w.name(chat, &message)
@@ -132,7 +132,9 @@ func (w *World) name(chat *Chat, message *Message) {
 	w.lastSerial++
 	chat.named++
 	message.Serial, message.Chat, message.SentAt = w.lastSerial, chat.ID, time.Now()
-	message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
+	if message.ID == "" {
+		message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
+	}
 }
 
 func (w *World) add(chat *Chat, message *Message) {

@@ -1,15 +1,11 @@
 package fakeplatforms
 
-import (
-	"encoding/json"
-	"net/http"
-	"strconv"
-	"time"
-)
+import "time"
 
 // Dialect is what sets one platform apart: its ids, its routes and the shape of
 // its answers. It keeps no state; all of that is in the World. One that takes
-// inbound events is also an Announcer, and may be a Pusher.
+// inbound events is also an Announcer, and may be a Pusher. One that is not
+// all HTTP is a Liner, or answers with a Socket.
 type Dialect interface {
 	Profile() *Profile
 	// Identity names a new bot. Every credential in it must contain secret,
@@ -31,6 +27,9 @@ type Dialect interface {
 type Identity struct {
 	UserID string
 	Token  string
+	// ClientSecret is set where a client must first exchange it for Token. The settings then
+	// give it in Token's place, and it is good only as a [Credential]'s ClientSecret.
+	ClientSecret string
 	// OtherTokens also name the bot, as an app's token does.
 	OtherTokens []string
 	// WebhookSecret proves the pushes to a webhook that [Account.Reach] sets.
@@ -39,11 +38,12 @@ type Identity struct {
 	Connection map[string]string
 }
 
-// Credential is how a request names its account: by token, or by the Handle in
-// a URL that the platform issued.
+// Credential is how a request names its account: by token, by the secret that it
+// wants to exchange for one, or by the Handle in a URL that the platform issued.
 type Credential struct {
-	Token  string
-	Handle string
+	Token        string
+	ClientSecret string
+	Handle       string
 }
 
 // Endpoint is one operation of a platform's API.
@@ -55,6 +55,9 @@ type Endpoint struct {
 	// Handle runs with the world locked. It is nil for an endpoint that the
 	// platform has and the fake lacks, which the ledger records as a gap.
 	Handle func(call *Call) Response
+	// Refuse, if set, takes the place of the dialect's, for a wire on which an error names
+	// the request that it answers.
+	Refuse func(refusal *Refusal, wait time.Duration) Response
 }
 
 // Effect is what an endpoint does, in words that hold for every platform.
@@ -77,33 +80,3 @@ const (
 	// Other is the rest: identity, chat details, typing.
 	Other Effect = "other"
 )
-
-// Response is an HTTP answer. A zero Status is 200, and an empty ContentType is JSON.
-type Response struct {
-	Status      int
-	ContentType string
-	Header      http.Header
-	Body        []byte
-	// Socket, if set, answers by upgrading the request to a WebSocket.
-	Socket *SocketDialect
-}
-
-// WithRetryAfter adds a Retry-After header, if there is a wait.
-func (r Response) WithRetryAfter(wait time.Duration) Response {
-	if wait > 0 {
-		r.Header = http.Header{"Retry-After": {strconv.Itoa(WholeSeconds(wait))}}
-	}
-	return r
-}
-
-// WholeSeconds rounds a wait up, so that a client that obeys it is never early.
-func WholeSeconds(wait time.Duration) int { return int((wait + time.Second - 1) / time.Second) }
-
-// JSON answers with the encoding of value.
-func JSON(status int, value any) Response {
-	body, err := json.Marshal(value)
-	if err != nil {
-		panic("fakeplatforms: a dialect's answer cannot be encoded: " + err.Error())
-	}
-	return Response{Status: status, Body: body}
-}

@@ -107,6 +107,7 @@ func (w *World) announce(change Event, message *Message) {
 		change.Bot, change.Message, change.At = bot, *message, time.Now()
 		events := w.server.announcer.Announce(change)
 		for i := range events {
+			events[i].settled = bot.feed.away && w.server.profile.Inbound.offersOnce()
 			bot.feed.add(&events[i])
 		}
 	}

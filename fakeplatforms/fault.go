@@ -1,6 +1,7 @@
 package fakeplatforms
 
 import (
+	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -114,11 +115,17 @@ func HTMLPage(status int, title string) Response {
 
 func hangUp(w http.ResponseWriter, reset bool) {
 	conn, _, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		return
+	if err == nil {
+		disconnect(conn, reset)
 	}
-	if t, ok := conn.(*tunnel); ok {
-		conn = t.unwrap(reset)
+}
+
+func disconnect(conn net.Conn, reset bool) {
+	switch wrapped := conn.(type) {
+	case *tunnel:
+		conn = wrapped.unwrap(reset)
+	case *unsorted:
+		conn = wrapped.Conn
 	}
 	if reset {
 		abort(conn)

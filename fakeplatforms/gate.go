@@ -23,6 +23,9 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	if w.intercept != nil {
 		call.fault = w.intercept(call.record)
 	}
+	if call.fault.Kind == Slow || call.fault.Kind == Hang {
+		w.heldUntil = time.Now().Add(call.fault.Wait)
+	}
 	if call.fault.Kind == Slow {
 		w.mu.Unlock()
 		select {
@@ -46,7 +49,7 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	call.admit()
 	if call.injected != nil {
 		call.record.Refusal = call.injected
-		response = w.server.dialect.Refuse(call.injected, call.record.Wait)
+		response = call.word(call.injected, call.record.Wait)
 	}
 	call.rememberKey()
 	call.record.Fault = call.fault.Kind
@@ -58,6 +61,10 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	w.requests = append(w.requests, call.record)
 	if w.watcher != nil {
 		w.watcher.Request(call.record)
+	}
+	if endpoint.Effect == Post {
+		w.lastPost = call.record.Seq
+		w.wake()
 	}
 	if call.record.Applied || endpoint.Effect == Receive {
 		w.pump()

@@ -2,39 +2,67 @@ package fakeplatforms
 
 import (
 	"context"
-	"net/http"
 	"sync"
 	"time"
-
-	"github.com/coder/websocket"
 )
 
 // maxQueuedFrames is how far a client may fall behind before its socket is dropped.
 const maxQueuedFrames = 4 * Retained
 
+// carrier is a connection that takes whole frames: a WebSocket, an event stream, or lines on TCP.
+type carrier interface {
+	// read gives the next frame or, at the end, the client's close code or -1.
+	read(ctx context.Context) (frame []byte, code int, err error)
+	write(ctx context.Context, frame []byte) error
+	ping(ctx context.Context)
+	// goodbye is what the server says before it closes in good order.
+	goodbye(code int, reason string)
+	hangUp(reset bool)
+}
+
 // line is the wire under a Socket. It writes from a queue, so that a client which stops
 // reading never holds up a world.
 type line struct {
+	ctx  context.Context
 	cut  context.CancelFunc
 	done chan struct{}
 
 	mu     sync.Mutex
 	queued []outgoing
+	// ending says that the last of the queue ends the connection.
+	ending bool
 	more   chan struct{}
 }
 
-// outgoing is a frame, a close with a code, or a drop.
+// outgoing is a frame, or the end: a close with a code, a bare close, or a reset.
 type outgoing struct {
-	frame  []byte
-	code   int
-	reason string
-	drop   bool
+	frame      []byte
+	end, reset bool
+	code       int
+	reason     string
+}
+
+// newLine makes a line that cutLines will find. The listener loses sight of its connection.
+func (s *Server) newLine() *line {
+	ctx, cut := context.WithCancel(context.Background())
+	l := &line{ctx: ctx, cut: cut, done: make(chan struct{}), more: make(chan struct{}, 1)}
+	s.lines.Store(l, nil)
+	return l
+}
+
+func (s *Server) forget(l *line) {
+	l.cut()
+	s.lines.Delete(l)
+	close(l.done)
 }
 
 func (l *line) queue(next outgoing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.queued = append(l.queued, next); len(l.queued) > maxQueuedFrames {
+	if l.ending {
+		return
+	}
+	if l.queued, l.ending = append(l.queued, next), next.end; len(l.queued) > maxQueuedFrames {
 		l.cut()
 	}
 	select {
@@ -50,59 +78,69 @@ func (l *line) take() (queued []outgoing) {
 	return queued
 }
 
-func (l *line) write(ctx context.Context, conn *websocket.Conn, pingEvery time.Duration) {
-	defer l.cut()
+// over reports whether the server has ended the connection, so that it takes no more frames.
+func (l *line) over() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.ending || l.ctx.Err() != nil
+}
+
+// write sends the queue until the line ends. A client that has stopped reading may have
+// written frames that are yet to be read, so a failed write ends nothing.
+func (l *line) write(conn carrier, pingEvery time.Duration) {
 	pings := time.Tick(pingEvery)
 	for {
 		select {
-		case <-ctx.Done():
+		case <-l.ctx.Done():
 			return
 		case <-pings:
-			go func() { _ = conn.Ping(ctx) }()
+			conn.ping(l.ctx)
 		case <-l.more:
 		}
 		for _, next := range l.take() {
+			if !next.end {
+				_ = conn.write(l.ctx, next.frame)
+				continue
+			}
 			if next.code != 0 {
-				_ = conn.Close(websocket.StatusCode(next.code), next.reason)
+				conn.goodbye(next.code, next.reason)
 			}
-			if next.code != 0 || next.drop || conn.Write(ctx, websocket.MessageText, next.frame) != nil {
-				return
-			}
-		}
-	}
-}
-
-// serveSocket upgrades a request, and reads from it until it ends.
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, socket *Socket) {
-	ctx, cut := context.WithCancel(context.Background())
-	l := &line{cut: cut, done: make(chan struct{}), more: make(chan struct{}, 1)}
-	socket.line = l
-	// The listener loses sight of the connection at the upgrade.
-	s.lines.Store(l, nil)
-	defer func() { cut(); s.lines.Delete(l); close(l.done) }()
-	// Clients name the real platform as their origin.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
-	if err != nil {
-		return
-	}
-	defer func() { _ = conn.CloseNow() }()
-	go l.write(ctx, conn, socket.dialect.PingEvery)
-
-	socket.locked(func() { socket.dialect.Opened(socket) })
-	for {
-		_, frame, err := conn.Read(ctx)
-		if err != nil {
-			socket.ended(int(websocket.CloseStatus(err)))
+			conn.hangUp(next.reset)
+			l.cut()
 			return
 		}
-		if socket.Account == nil && socket.dialect.Login != nil {
-			socket.Account = s.account(socket.dialect.Login(frame))
-		}
-		socket.locked(func() { socket.dialect.Received(socket, frame) })
 	}
 }
 
-// cutLines drops every WebSocket, and waits until none can still be read.
+// converse runs a socket until its connection ends.
+func (s *Server) converse(socket *Socket, conn carrier) {
+	l := socket.line
+	var writer sync.WaitGroup
+	writer.Go(func() { l.write(conn, socket.dialect.PingEvery) })
+	hungUp := make(chan struct{})
+	context.AfterFunc(l.ctx, func() { conn.hangUp(true); close(hungUp) })
+	defer func() { l.cut(); <-hungUp; writer.Wait() }()
+
+	socket.join(socket.Account)
+	if socket.dialect.Opened != nil {
+		socket.locked(func() { socket.dialect.Opened(socket) })
+	}
+	for {
+		frame, code, err := conn.read(l.ctx)
+		if err != nil {
+			socket.ended(code)
+			// A client that has only stopped writing still gets its answers.
+			l.queue(outgoing{end: true})
+			<-l.ctx.Done()
+			return
+		}
+		if !l.over() {
+			s.receive(socket, frame)
+		}
+	}
+}
+
+// cutLines drops every socket, and waits until none can still be read.
 func (s *Server) cutLines() {
 	for l := range s.lines.Range {
 		l.(*line).cut()

@@ -21,12 +21,15 @@ type listener struct {
 	closed  bool
 }
 
-func listen(address string, handler http.Handler) (*listener, error) {
+func (s *Server) listen(address string) (*listener, error) {
 	socket, err := bind(address)
 	if err != nil {
 		return nil, err
 	}
-	return serveOn(socket, &http.Server{Handler: handler}), nil
+	if _, hasLines := s.dialect.(Liner); hasLines {
+		socket = sorter{socket, s}
+	}
+	return serveOn(socket, &http.Server{Handler: http.HandlerFunc(s.serve)}), nil
 }
 
 func bind(address string) (net.Listener, error) {
@@ -94,7 +97,11 @@ func (l *listener) drain() {
 // abort resets a connection. One that is closed keeps its port for a minute, and a long
 // run would use up all that there are.
 func abort(conn net.Conn) {
-	if tcp, ok := conn.(*net.TCPConn); ok {
+	socket := conn
+	if wrapped, ok := conn.(*unsorted); ok {
+		socket = wrapped.Conn
+	}
+	if tcp, ok := socket.(*net.TCPConn); ok {
 		_ = tcp.SetLinger(0)
 	}
 	_ = conn.Close()

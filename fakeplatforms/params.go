@@ -27,13 +27,18 @@ type Params struct {
 
 type field struct{ name, value string }
 
-// Params reads the request's fields, once.
+// Params reads the request's fields, once. A frame is read as JSON.
 func (c *Call) Params() *Params {
 	if c.params != nil {
 		return c.params
 	}
 	p := &Params{fields: make([]field, 0, 8)}
 	c.params = p
+	if c.Socket != nil {
+		p.JSON = true
+		p.readJSON(string(c.Body))
+		return p
+	}
 	contentType := c.HTTP.Header.Get("Content-Type")
 	mediaType, _, _ := strings.Cut(contentType, ";")
 	switch strings.ToLower(strings.TrimSpace(mediaType)) {
@@ -152,6 +157,16 @@ var bareFileName = regexp.MustCompile(`(;\s*filename=)([^";]+)$`)
 func quoteFileName(part *multipart.Part) {
 	const header = "Content-Disposition"
 	part.Header.Set(header, bareFileName.ReplaceAllString(part.Header.Get(header), `$1"$2"`))
+}
+
+// ClientCredentials reads an OAuth 2 client's id and secret, from Basic auth or from the form.
+func (c *Call) ClientCredentials() (id, secret string) {
+	if id, secret, basic := c.HTTP.BasicAuth(); basic {
+		id, _ = url.QueryUnescape(id)
+		secret, _ = url.QueryUnescape(secret)
+		return id, secret
+	}
+	return c.Params().Get("client_id"), c.Params().Get("client_secret")
 }
 
 // BearerToken is the token in the request's Authorization header, if any.

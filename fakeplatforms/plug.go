@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"syscall"
 	"time"
 )
@@ -18,11 +17,11 @@ func (w *World) Plug() error {
 		return err
 	}
 	w.Unplug()
-	port, err := listen(address, http.HandlerFunc(w.server.serve))
+	port, err := w.server.listen(address)
 	// A child process that is being started holds a copy of the old socket until it executes.
 	for deadline := time.Now().Add(5 * time.Second); errors.Is(err, syscall.EADDRINUSE) && time.Now().Before(deadline); {
 		time.Sleep(time.Millisecond)
-		port, err = listen(address, http.HandlerFunc(w.server.serve))
+		port, err = w.server.listen(address)
 	}
 	if err != nil {
 		return err

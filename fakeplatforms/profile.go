@@ -11,6 +11,13 @@ type Profile struct {
 	// fake under each.
 	Hosts []string
 
+	// Wire is how a post travels, which decides the faults that it can meet.
+	Wire Wire
+	// NoDirect says that a bot is only ever in rooms, and NoRooms that it is in none.
+	NoDirect, NoRooms bool
+	// NoIDs says that the answer to a post never names the message.
+	NoIDs bool
+
 	// TextLimit is a length of plain ASCII text that one message always holds,
 	// and TextOverflow one that it never holds.
 	TextLimit, TextOverflow int
@@ -29,6 +36,8 @@ type Profile struct {
 	// RateLimitPerAccount says that a rate limit surely binds every chat of the
 	// account, and not only the one that met it.
 	RateLimitPerAccount bool
+	// WaitUnstated says that a rate limit does not tell how long it lasts.
+	WaitUnstated bool
 
 	Inbound Inbound
 	Streams Streams
@@ -37,11 +46,49 @@ type Profile struct {
 	RoleOf func(name, value string) FieldRole `json:"-"`
 
 	// Unauthorized answers an unknown token. RateLimited and ServerError are the
-	// answers of the faults of those names.
+	// answers of the faults of those names, and nil where the platform has none.
 	Unauthorized, RateLimited, ServerError *Refusal
 	// Refusals are the errors that any valid post may meet, or any post of one
 	// Form. NativeError faults name them.
 	Refusals []*Refusal
+}
+
+// Wire is the way that a post takes to a platform.
+type Wire int
+
+// The wires.
+const (
+	Requests Wire = iota
+	// AnsweredLines are lines or frames on a lasting connection, each of which gets an answer.
+	AnsweredLines
+	// UnansweredLines may get none, so a client need not wait until they are read.
+	UnansweredLines
+)
+
+// CanMeet reports whether a post on the platform could really meet a fault of that kind.
+func (p *Profile) CanMeet(kind FaultKind) bool {
+	switch kind {
+	case Throttle:
+		return p.RateLimited != nil
+	case ServerErrorBefore, ServerErrorAfter:
+		return p.ServerError != nil
+	case ProxyBefore, ProxyAfter, ProxyTimeout, Portal, CutBody:
+		return p.Wire == Requests
+	default:
+		return true
+	}
+}
+
+// ChatFor is the kind of chat that stands in for one which the platform may lack.
+func (p *Profile) ChatFor(kind ChatKind) ChatKind {
+	switch {
+	case p.NoRooms:
+		return Direct
+	case p.NoDirect && kind == Direct:
+		return Group
+	default:
+		return kind
+	}
 }
 
 // Inbound is how a platform gets events to a bot.
@@ -61,11 +108,25 @@ type Inbound struct {
 
 	// Repeats says that a message may be announced again, as a new event.
 	Repeats bool
+	// BotsUnheard says that a bot is never told of a bot's message, its own or another's.
+	BotsUnheard bool
+	// MentionsOnly says that in a room a bot is told only of messages that mention it, and
+	// NoMentions that no message can.
+	MentionsOnly, NoMentions bool
+	// NoIDs says that a message may come with no id, so that the bot has to make one up.
+	NoIDs bool
+	// OneLine says that no one can write a line break.
+	OneLine bool
+	// NoEdits says that a bot is never told that a message was edited.
+	NoEdits bool
 	// BotsUnmarked says that no message shows whether a bot wrote it.
 	BotsUnmarked bool
 	// ThreadsAreChats says that a thread has an id that can stand for its chat's.
 	ThreadsAreChats bool
 }
+
+// offersOnce reports whether an event that finds the bot down is gone for good.
+func (i Inbound) offersOnce() bool { return i.GivesUp && len(i.Retries) == 0 }
 
 // Streams is a platform's own way to show a message as it is written.
 type Streams struct {

@@ -118,12 +118,13 @@ func (w *World) putOffDeadlines(d time.Duration) {
 }
 
 // crash forgets that the bot listens, and has its pushes wait for its return.
-func (f *feed) crash() {
+func (f *feed) crash(inbound Inbound) {
 	for _, socket := range f.sockets {
 		socket.line.cut()
 	}
 	f.polled, f.sockets, f.away = false, nil, true
 	for _, event := range f.unsettled() {
 		event.open, event.due = false, time.Time{}
+		event.settled = event.settled || inbound.offersOnce()
 	}
 }

@@ -33,7 +33,7 @@ func Listen(dialect Dialect, port int) (*Server, error) {
 	server := &Server{dialect: dialect, profile: dialect.Profile()}
 	server.announcer, _ = dialect.(Announcer)
 	var err error
-	if server.listener, err = listen("127.0.0.1:"+strconv.Itoa(port), http.HandlerFunc(server.serve)); err != nil {
+	if server.listener, err = server.listen("127.0.0.1:" + strconv.Itoa(port)); err != nil {
 		return nil, err
 	}
 	return server, nil
@@ -82,7 +82,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case endpoint.Public:
 		response = call.run(endpoint)
 	default:
-		response = s.dialect.Refuse(s.profile.Unauthorized, 0)
+		call.wording = endpoint.Refuse
+		response = call.Refuse(s.profile.Unauthorized)
 	}
 	switch {
 	case response.Socket != nil && (fault.Kind == "" || fault.Kind == Slow):

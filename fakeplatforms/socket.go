@@ -5,43 +5,60 @@ import (
 	"time"
 )
 
-// SocketDialect is what one WebSocket says and understands. Its functions run with the
-// world locked, once the socket has an account.
+// SocketDialect is what one lasting connection says and understands: a WebSocket, an event
+// stream, or a [Liner]'s lines. Once the socket has an account, its functions but Split, Login
+// and Route run with the world locked. Any but Frame may be nil.
 type SocketDialect struct {
+	// Binary has a WebSocket send binary frames. EventStream answers with server-sent events
+	// instead, and a frame is then an event without the blank line after it.
+	Binary, EventStream bool
+	// LineEnd follows each line that is sent on TCP. The default is LF.
+	LineEnd string
+
 	// Opened greets the client.
 	Opened func(*Socket)
-	// Login, if set, finds the credential in a frame, for a socket whose URL had none.
+	// Split cuts a frame that may hold several commands.
+	Split func(frame []byte) [][]byte
+	// Login finds the credential in a frame, for a socket whose URL had none.
 	Login func(frame []byte) Credential
-	// Received is given each frame. The socket may have no account yet.
+	// Route picks the frames that are calls, once the socket has an account. Such a frame
+	// goes into the ledger and meets faults, as a request does.
+	Route func(call *Call) (endpoint Endpoint, isCall bool)
+	// Received is given each other frame. The socket may have no account yet.
 	Received func(socket *Socket, frame []byte)
 	// Frame words an event. Nil passes the event over.
 	Frame func(socket *Socket, event *Event) []byte
-	// Closed, if set, is given the code with which the client closed, or -1. A frozen
+	// Closed is given the code with which the client closed, or -1. A frozen
 	// world hears no code.
 	Closed func(socket *Socket, code int)
 	// PingEvery, if set, has the server send pings.
 	PingEvery time.Duration
+	// Probe is a frame that every client must answer, for [World.CatchUp]. Received passes
+	// the answer on to [Socket.Probed].
+	Probe []byte
 }
 
-// Socket is one WebSocket connection. Its methods are for dialects.
+// Socket is one lasting connection. Its methods are for dialects.
 type Socket struct {
 	// Account is nil until the client has said who it is.
 	Account *Account
+	// Native is whatever the dialect keeps for the connection.
+	Native any
 
 	dialect *SocketDialect
 	line    *line
 	// streamed is the number of the last event sent, where none is acknowledged.
 	streamed int
+	// probes counts those that the client has yet to answer.
+	probes int
 }
 
-// Send queues a text frame.
+// Send queues a frame.
 func (s *Socket) Send(frame []byte) { s.line.queue(outgoing{frame: frame}) }
 
-// Close ends the connection with a close frame, after what is queued.
-func (s *Socket) Close(code int, reason string) {
-	s.unsubscribe()
-	s.line.queue(outgoing{code: code, reason: reason})
-}
+// Close ends the connection after what is queued: a WebSocket with a close frame, unless
+// the code is 0.
+func (s *Socket) Close(code int, reason string) { s.end(outgoing{code: code, reason: reason}) }
 
 // Subscribe has the bot's events sent here. Where the platform wants them acknowledged,
 // each goes to one of the bot's sockets until it is. Elsewhere those above after are
@@ -49,13 +66,14 @@ func (s *Socket) Close(code int, reason string) {
 // fault has cut that short, and then nothing more must be sent.
 func (s *Socket) Subscribe(after int) bool {
 	f := &s.Account.feed
-	s.unsubscribe()
+	s.Unsubscribe()
 	s.streamed, f.subscribed, f.sockets = after, true, append(f.sockets, s)
 	s.Account.world.pump()
 	return !s.Account.world.frozen && slices.Contains(f.sockets, s)
 }
 
-func (s *Socket) unsubscribe() {
+// Unsubscribe has no more events sent here.
+func (s *Socket) Unsubscribe() {
 	if s.Account == nil {
 		return
 	}
@@ -106,9 +124,12 @@ func (s *Socket) offer(event *Event) bool {
 }
 
 // drop breaks the connection, with no close frame.
-func (s *Socket) drop() {
-	s.unsubscribe()
-	s.line.queue(outgoing{drop: true})
+func (s *Socket) drop() { s.end(outgoing{}) }
+
+func (s *Socket) end(how outgoing) {
+	s.Unsubscribe()
+	how.end = true
+	s.line.queue(how)
 }
 
 // locked runs do, unless the socket's world is frozen.
@@ -134,7 +155,8 @@ func (s *Socket) ended(code int) {
 	w := s.Account.world
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s.unsubscribe()
+	s.Unsubscribe()
+	w.sockets = slices.DeleteFunc(w.sockets, func(other *Socket) bool { return other == s })
 	if w.frozen {
 		code = -1
 	}

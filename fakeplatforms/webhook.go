@@ -19,15 +19,10 @@ type Pusher interface {
 	Push(event *Event, secret string, proof Proof) (header http.Header, body []byte)
 }
 
-// Proof is how a push shows where it is from.
-type Proof string
-
-// The proofs. All but Genuine are a forger's.
-const (
-	Genuine    Proof = ""
-	WrongProof Proof = "wrong"
-	NoProof    Proof = "missing"
-)
+// Fussy is a Pusher whose platform does not take every 2xx for an acknowledgement.
+type Fussy interface {
+	Accepts(status int, body []byte) bool
+}
 
 // ErrNotLoopback refuses a webhook on another machine.
 var ErrNotLoopback = errors.New("a fake posts only to http://127.0.0.1, http://[::1] or http://localhost")
@@ -120,7 +115,7 @@ func (a *Account) Forge(message Message, proof Proof) string {
 		return ""
 	}
 	chat := w.chat(message.Chat)
-	message.Sender = w.human
+	message.ID, message.Sender = "", w.human
 	w.name(chat, &message)
 	event := &Event{Kind: Posted, Bot: a, Chat: chat, Message: message, At: message.SentAt}
 	if _, across := w.hand(Offered, ViaWebhook, event); !across {
@@ -135,7 +130,7 @@ func (w *World) post(event *Event, proof Proof) {
 	webhook, life, offer := event.Bot.feed.webhook, w.thaws, event.Offers
 	header, body := w.server.dialect.(Pusher).Push(event, webhook.Secret, proof)
 	go func() {
-		accepted := send(webhook.URL, header, body)
+		accepted := w.server.send(webhook.URL, header, body)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if w.thaws != life || event.settled {
@@ -153,7 +148,7 @@ func (w *World) post(event *Event, proof Proof) {
 	}()
 }
 
-func send(address string, header http.Header, body []byte) (accepted bool) {
+func (s *Server) send(address string, header http.Header, body []byte) (accepted bool) {
 	request, err := http.NewRequest(http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return false
@@ -164,6 +159,9 @@ func send(address string, header http.Header, body []byte) (accepted bool) {
 		return false
 	}
 	defer response.Body.Close()
-	_, _ = io.Copy(io.Discard, io.LimitReader(response.Body, 1<<20))
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, 1<<20))
+	if fussy, ok := s.dialect.(Fussy); ok {
+		return fussy.Accepts(response.StatusCode, answer)
+	}
 	return response.StatusCode/100 == 2
 }

@@ -35,6 +35,12 @@ type World struct {
 	lastSeq    int
 	skipped    time.Duration
 
+	// sockets holds those that have an account here. lastPost is the Seq of the latest post, and
+	// heldUntil the real time up to which a fault holds a request.
+	sockets   []*Socket
+	lastPost  int
+	heldUntil time.Time
+
 	watcher           Watcher
 	intercept         func(Request) Fault
 	interceptHandover func(Handover) Fault
@@ -93,8 +99,14 @@ func (w *World) Close() {
 
 // URL is the address at which the world's clients reach the platform.
 func (w *World) URL() string {
-	if port := w.ownPort(); port != nil {
-		return "http://" + port.address
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.url()
+}
+
+func (w *World) url() string {
+	if w.port != nil {
+		return "http://" + w.port.address
 	}
 	return w.server.URL()
 }
@@ -201,6 +213,6 @@ func (w *World) Thaw() {
 	w.frozen = false
 	w.thaws++
 	for _, account := range w.accounts {
-		account.feed.crash()
+		account.feed.crash(w.server.profile.Inbound)
 	}
 }

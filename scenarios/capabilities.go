@@ -57,7 +57,10 @@ var (
 		"delivery.reconcile", func(c declared) bool { return c.Delivery.Reconcile },
 		func(p *fake.Profile) bool { return p.Kinds[fake.Text].Findable },
 	}
-	RetryAfter   = &Capability{"delivery.retryAfter", func(c declared) bool { return c.Delivery.RetryAfter }, always}
+	RetryAfter = &Capability{
+		"delivery.retryAfter", func(c declared) bool { return c.Delivery.RetryAfter },
+		func(p *fake.Profile) bool { return p.RateLimited != nil && !p.WaitUnstated },
+	}
 	Fallback     = &Capability{"delivery.fallback", func(c declared) bool { return c.Delivery.Fallback }, always}
 	Hooks        = &Capability{"delivery.hooks", func(c declared) bool { return c.Delivery.Hooks }, always}
 	Direct       = &Capability{"delivery.direct", func(c declared) bool { return c.Delivery.Direct }, always}

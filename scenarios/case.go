@@ -57,8 +57,11 @@ func (c Case) Next(history *crashsim.History, sound bool) []Case {
 	for i := range cases {
 		cases[i].path = append(slices.Clone(c.path), i)
 	}
-	// What a crowd breaks is put down to the crowd, so it needs a sound case to start from.
-	return slices.DeleteFunc(cases, func(next Case) bool { return next.Plan.Crowd > 0 && !sound })
+	return slices.DeleteFunc(cases, func(next Case) bool {
+		impossible := slices.ContainsFunc(next.Plan.Faults, func(f crashsim.Fault) bool { return !history.Profile.CanMeet(f.Kind) })
+		// What a crowd breaks is put down to the crowd, so it needs a sound case to start from.
+		return impossible || next.Plan.Crowd > 0 && !sound
+	})
 }
 
 // Position is that of a case's story in the catalogue, and of each trouble added to that.

@@ -66,9 +66,13 @@ func nativeFault(refusal *fake.Refusal) fault {
 	}
 }
 
+func wireFaultsOf(profile *fake.Profile) []fault {
+	return slices.DeleteFunc(slices.Clone(wireFaults), func(f fault) bool { return !profile.CanMeet(f.Kind) })
+}
+
 // faultsOf lists the faults that any post on the platform may meet.
 func faultsOf(options Options) []fault {
-	faults := slices.Clone(wireFaults)
+	faults := wireFaultsOf(options.Profile)
 	for _, refusal := range options.Profile.Refusals {
 		if refusal.Form == 0 {
 			faults = append(faults, nativeFault(refusal))

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/conform/conform/crashsim"
@@ -102,9 +103,12 @@ func (c *catalogue) addInbound() {
 	c.listen("inbound-restart", short, direct, []crashsim.Step{asked, restart, afterRestart}).Plan.Alone = true
 	w := c.writer("long question")
 	long := w.marker() + " It says &lt;b&gt; &amp; so on.\n" + w.prose(min(longestQuestion, c.Profile.TextLimit/2))
+	if c.Profile.Inbound.OneLine {
+		long = strings.Join(strings.Fields(long), " ")
+	}
 	c.listen("long-question", short, direct, one(with(asked, func(u *crashsim.Utterance) { u.Text = long })))
 	if c.Adapter.MaxAccounts != 1 {
-		other := with(c.exchange("second", room), func(u *crashsim.Utterance) { u.Mentions = true })
+		other := with(c.exchange("second", room), func(u *crashsim.Utterance) { u.Mentions = !c.Profile.Inbound.NoMentions })
 		other.Account = 1
 		c.listen("inbound-two-accounts", short, room, []crashsim.Step{c.answer(short, room), other})
 	}

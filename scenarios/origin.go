@@ -39,7 +39,7 @@ func (c *catalogue) addBots() {
 			c.overhear("first", room, crashsim.Utterance{FromBot: true, Tag: crashsim.SameTag}),
 			c.overhear("second", room, crashsim.Utterance{FromBot: true, Tag: crashsim.SameTag, Mentions: true}),
 		}, Origin))
-		if c.Adapter.MaxAccounts == 1 {
+		if c.Adapter.MaxAccounts == 1 || c.Profile.Inbound.BotsUnheard {
 			continue
 		}
 		other := c.say("second", room.Route)

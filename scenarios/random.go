@@ -87,8 +87,10 @@ func Plans(options Options) *rapid.Generator[*crashsim.Plan] {
 		}
 	}
 	slices.Sort(d.modes)
-	d.troubles = slices.Clone(wireFaults)
-	d.troubles[slices.IndexFunc(d.troubles, func(f fault) bool { return f.Kind == fake.Throttle })].Wait = time.Second
+	d.troubles = wireFaultsOf(options.Profile)
+	if i := slices.IndexFunc(d.troubles, func(f fault) bool { return f.Kind == fake.Throttle }); i >= 0 {
+		d.troubles[i].Wait = time.Second
+	}
 	for _, refusal := range options.Profile.Refusals {
 		d.troubles = append(d.troubles, nativeFault(refusal))
 	}

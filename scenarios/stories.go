@@ -89,6 +89,9 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 		Uses: slices.Concat(s.needs, r.needs, needs),
 		path: []int{len(c.stories)},
 	}
+	if !c.canHappen(r, steps) {
+		return &story
+	}
 	for _, need := range story.Uses {
 		declared := c.drives(need)
 		if !need.Allowed(c.Profile) && (!declared || !slices.Contains(imitable, need)) {
@@ -103,6 +106,15 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 	}
 	c.stories = append(c.stories, story)
 	return &c.stories[len(c.stories)-1]
+}
+
+// canHappen reports whether the platform has a story's chat, and tells a bot of all that is said in it.
+func (c *catalogue) canHappen(r *route, steps []crashsim.Step) bool {
+	inbound := c.Profile.Inbound
+	return (r != room || !c.Profile.NoRooms) && !slices.ContainsFunc(steps, func(step crashsim.Step) bool {
+		says := step.Says
+		return says != nil && (says.FromBot && inbound.BotsUnheard || says.Mentions && inbound.NoMentions || says.Reworded && inbound.NoEdits)
+	})
 }
 
 func (c *catalogue) limit() int {

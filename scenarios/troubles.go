@@ -126,6 +126,8 @@ func (t troubles) resumed(c Case, h *crashsim.History) []Case {
 func (t troubles) ofShortLimit(c Case, h *crashsim.History) []Case {
 	limit := longLimit
 	switch waited, kept := ownWait(h); {
+	case t.Profile.WaitUnstated:
+		return nil
 	case kept && t.simplest():
 		limit = longerLimit.taking(min(waited.Round(time.Second)+shortLimit.Wait, longestOwnWait))
 	case kept || !t.drives(RetryAfter):

@@ -100,6 +100,9 @@ var failureRetryAfter = &Rule{
 	Cause:   "The wait is ignored, capped, or read in the wrong unit.",
 	Fix:     "Pass the platform's wait on as retryAfterMs, in milliseconds, and leave the waiting to the engine.",
 	check: func(q *inquiry) {
+		if q.Profile.WaitUnstated {
+			return
+		}
 		for _, c := range q.Calls {
 			limited := filter(c.Requests, func(r *fake.Request) bool { return r.Fault == fake.Throttle })
 			if len(limited) == 0 {

@@ -50,7 +50,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}
-	differs(m.ID != h.ID && !slices.ContainsFunc(q.hearings, (*hearing).handledAgain), "message.id", m.ID, h.ID)
+	differs(m.ID != h.ID && !q.Profile.Inbound.NoIDs && !slices.ContainsFunc(q.hearings, (*hearing).handledAgain), "message.id", m.ID, h.ID)
 	differs(sender.ID != h.Sender, "sender.id", sender.ID, h.Sender)
 	differs(sender.IsBot != h.FromBot, "sender.isBot", sender.IsBot, h.FromBot)
 	differs(sender.IsSelf, "sender.isSelf", true, false)

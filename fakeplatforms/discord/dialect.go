@@ -17,7 +17,7 @@ import (
 // Dialect is the wire protocol of the REST API and the gateway.
 type Dialect struct{}
 
-type object = map[string]any
+type object = fake.Object
 
 const (
 	// epoch is the start of a snowflake's time, in Unix milliseconds.

@@ -92,7 +92,7 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 		// A socket learns its account from a frame.
 		return fake.Credential{}, fake.Endpoint{Name: "gateway", Effect: fake.Receive, Public: true, Handle: openGateway}
 	default:
-		return credential, refusing(unknownPath)
+		return credential, fake.Refusing(unknownPath.Name, unknownPath)
 	}
 }
 
@@ -116,12 +116,7 @@ func findEndpoint(method, path string) fake.Endpoint {
 	if gap := unmodelled.FindStringSubmatch(path); gap != nil {
 		return fake.Endpoint{Name: method + " " + digits.ReplaceAllString(gap[1], "*"), Effect: fake.Other}
 	}
-	return refusing(unrecognized)
-}
-
-func refusing(refusal *fake.Refusal) fake.Endpoint {
-	refuse := func(call *fake.Call) fake.Response { return call.Refuse(refusal) }
-	return fake.Endpoint{Name: refusal.Name, Effect: fake.Other, Public: true, Handle: refuse}
+	return fake.Refusing(unrecognized.Name, unrecognized)
 }
 
 // created is an answer that comes with a 201.

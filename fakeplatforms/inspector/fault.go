@@ -45,6 +45,7 @@ func parseKind(text string, profile *fake.Profile) (fault fake.Fault, err error)
 	name, wait, timed := strings.Cut(text, ":")
 	refusal, native := strings.CutPrefix(name, "error-")
 	switch kind := fake.FaultKind(name); {
+	case !profile.CanMeet(kind):
 	case slices.Contains(waitingKinds, kind):
 		if fault = (fake.Fault{Kind: kind, Wait: defaultFaultWait}); timed {
 			if fault.Wait, err = time.ParseDuration(wait); err != nil || fault.Wait <= 0 {
@@ -66,6 +67,7 @@ func parseKind(text string, profile *fake.Profile) (fault fake.Fault, err error)
 
 func faultKinds(profile *fake.Profile) []fake.FaultKind {
 	kinds := slices.Concat([]fake.FaultKind{"none"}, instantKinds, waitingKinds)
+	kinds = slices.DeleteFunc(kinds, func(kind fake.FaultKind) bool { return !profile.CanMeet(kind) })
 	for _, refusal := range profile.Refusals {
 		kinds = append(kinds, fake.FaultKind("error-"+refusal.Name))
 	}

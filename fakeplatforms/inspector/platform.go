@@ -70,7 +70,9 @@ func (p *Platform) populate() {
 	p.world.Watch(&p.journal)
 	p.world.Intercept(p.faults.next)
 	for _, kind := range chatKinds {
-		p.targets[string(kind)] = p.world.AddChat(kind)
+		if p.targets[string(kind)] = p.targets[string(fake.Direct)]; kind == fake.Direct || !p.profile.NoRooms {
+			p.targets[string(kind)] = p.world.AddChat(p.profile.ChatFor(kind))
+		}
 	}
 	// The bots come after the thread, so that no event waits for them.
 	p.targets["thread"] = p.world.Say(fake.Message{Chat: p.targets["forum"], Text: "A thread", OpensThread: true})

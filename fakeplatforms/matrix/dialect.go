@@ -3,7 +3,6 @@ package matrix
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -21,7 +20,7 @@ const (
 type Dialect struct{}
 
 // object is a JSON object in an answer.
-type object = map[string]any
+type object = fake.Object
 
 var urlSafe = base64.RawURLEncoding
 
@@ -71,7 +70,5 @@ func (Dialect) Refuse(refusal *fake.Refusal, wait time.Duration) fake.Response {
 	}
 	return fake.JSON(refusal.Status, body).WithRetryAfter(wait)
 }
-
-func encode(value any) json.RawMessage { return ok(value).Body }
 
 func ok(body any) fake.Response { return fake.JSON(http.StatusOK, body) }

@@ -100,21 +100,17 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 		case !slices.Contains(route.methods, call.HTTP.Method):
 			unrecognized = wrongMethod
 		case noToken != nil && !route.public:
-			return credential, refusing(noToken)
+			return credential, fake.Refusing(noToken.Name, noToken)
 		default:
 			endpoint := route.endpoint(request{call, variables})
 			endpoint.Public = route.public
 			return credential, endpoint
 		}
 	}
-	return credential, refusing(unrecognized)
+	return credential, fake.Refusing(unrecognized.Name, unrecognized)
 }
 
 // refusing is for the errors that come before a token is looked up.
-func refusing(refusal *fake.Refusal) fake.Endpoint {
-	refuse := func(call *fake.Call) fake.Response { return call.Refuse(refusal) }
-	return fake.Endpoint{Name: refusal.Name, Effect: fake.Other, Public: true, Handle: refuse}
-}
 
 func accessToken(r *http.Request) (string, *fake.Refusal) {
 	headers, inQuery := r.Header["Authorization"], r.URL.Query()["access_token"]

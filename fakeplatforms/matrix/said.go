@@ -59,12 +59,12 @@ func (Dialect) Chronicle(entry *fake.Message, before fake.Message, after *fake.M
 	}
 	// The original keeps its content on the wire.
 	original := eventOf(&before)
-	original.content = encode(contentOf(&before))
+	original.content = fake.Encode(contentOf(&before))
 	after.Native, after.Aliases = original, append(after.Aliases, entry.ID)
 
 	entry.Native = event{
 		kind: messageType, relation: relation{kind: editRelation, parent: after.ID}, replaces: true,
-		content: encode(object{
+		content: fake.Encode(object{
 			"msgtype": "m.text", "body": "* " + after.Text, "m.mentions": object{}, "m.new_content": saidText(after),
 			"m.relates_to": object{"rel_type": editRelation, "event_id": after.ID},
 		}),

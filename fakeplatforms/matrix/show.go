@@ -77,7 +77,7 @@ func tagIn(content fields) json.RawMessage {
 	if custom == nil {
 		return nil
 	}
-	return encode(custom)
+	return fake.Encode(custom)
 }
 
 // attach shows no file for a URL that leads nowhere. The server never checks it.

@@ -141,7 +141,7 @@ func (c *content) show(call *fake.Call, m *fake.Message) *fake.Refusal {
 	}
 	m.Native, m.Text, m.Links, m.Files, m.Forms, m.MassMention = c, "", nil, nil, 0, false
 	if m.Tag = nil; c.metadata != nil {
-		m.Tag = encode(c.metadata)
+		m.Tag = fake.Encode(c.metadata)
 	}
 	v := view{call: call, message: m}
 	switch {

@@ -100,7 +100,7 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 	switch {
 	case endpoint.Public:
 	case token == "":
-		endpoint = refusing(name, notAuthed)
+		endpoint = fake.Refusing(name, notAuthed)
 	case endpoint.Handle != nil && strings.HasPrefix(token, appTokenPrefix) != (name == "apps.connections.open"):
 		endpoint.Handle = func(call *fake.Call) fake.Response { return call.Refuse(wrongTokenType) }
 	}
@@ -114,7 +114,7 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 func routeTransfer(path string) (fake.Credential, fake.Endpoint) {
 	rest, isUpload := strings.CutPrefix(path, uploadPath)
 	if !isUpload {
-		return fake.Credential{}, refusing(path, noSuchPage)
+		return fake.Credential{}, fake.Refusing(path, noSuchPage)
 	}
 	handle, fileID, _ := strings.Cut(rest, "/")
 	// It is public so that an unknown handle gets a 404: the API's errors come with
@@ -123,11 +123,6 @@ func routeTransfer(path string) (fake.Credential, fake.Endpoint) {
 		Name: "upload", Effect: fake.Transfer, Public: true,
 		Handle: func(call *fake.Call) fake.Response { return transfer(call, fileID) },
 	}
-}
-
-func refusing(name string, refusal *fake.Refusal) fake.Endpoint {
-	refuse := func(call *fake.Call) fake.Response { return call.Refuse(refusal) }
-	return fake.Endpoint{Name: name, Effect: fake.Other, Public: true, Handle: refuse}
 }
 
 // Refuse implements [fake.Dialect].

@@ -8,7 +8,7 @@ import (
 	fake "github.com/conform/conform/fakeplatforms"
 )
 
-type object = map[string]any
+type object = fake.Object
 
 // method gives a whole answer, or a refusal.
 type method func(*fake.Call) (any, *fake.Refusal)
@@ -30,7 +30,7 @@ var methods = map[string]fake.Endpoint{
 	"files.getUploadURLExternal":   endpoint(fake.Upload, issueUploadURL),
 	"files.completeUploadExternal": endpoint(fake.Post, completeUpload),
 	"files.info":                   endpoint(fake.Lookup, fileInfo),
-	"files.upload":                 refusing("", invalid("method_deprecated")),
+	"files.upload":                 fake.Refusing("", invalid("method_deprecated")),
 
 	"api.test":              {Effect: fake.Other, Public: true, Handle: method(acknowledge).handle},
 	"auth.test":             endpoint(fake.Other, authTest),
@@ -70,7 +70,7 @@ func findMethod(name string) fake.Endpoint {
 	case unmodelled.MatchString(name):
 		return fake.Endpoint{Name: name, Effect: fake.Other}
 	default:
-		return refusing(name, unknownMethod)
+		return fake.Refusing(name, unknownMethod)
 	}
 }
 

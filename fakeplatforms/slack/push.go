@@ -1,8 +1,6 @@
 package slack
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -13,15 +11,10 @@ import (
 
 // Push implements [fake.Pusher], as the Events API.
 func (Dialect) Push(event *fake.Event, secret string, proof fake.Proof) (http.Header, []byte) {
-	body, now := encode(callback(event)), strconv.FormatInt(time.Now().Unix(), 10)
+	body, now := fake.Encode(callback(event)), strconv.FormatInt(time.Now().Unix(), 10)
 	header := http.Header{"Content-Type": {"application/json"}, "X-Slack-Request-Timestamp": {now}}
-	if proof == fake.WrongProof {
-		secret = "a guess"
-	}
 	if proof != fake.NoProof {
-		mac := hmac.New(sha256.New, []byte(secret))
-		fmt.Fprintf(mac, "v0:%s:%s", now, body)
-		header.Set("X-Slack-Signature", fmt.Sprintf("v0=%x", mac.Sum(nil)))
+		header.Set("X-Slack-Signature", fmt.Sprintf("v0=%x", fake.HMAC(proof.Secret(secret), "v0:", now, ":", string(body))))
 	}
 	if retries(event) > 0 {
 		reason := "http_error"

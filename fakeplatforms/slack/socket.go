@@ -36,7 +36,7 @@ func routeSocket(call *fake.Call) (fake.Credential, fake.Endpoint) {
 var socketMode = &fake.SocketDialect{Opened: greet, Frame: envelope, Received: takeAck, PingEvery: 5 * time.Second}
 
 func greet(socket *fake.Socket) {
-	socket.Send(encode(object{
+	socket.Send(fake.Encode(object{
 		"type": "hello", "num_connections": 1, "connection_info": object{"app_id": appID(socket.Account.UserID)},
 		"debug_info": object{"host": "conform", "approximate_connection_time": 18060},
 	}))
@@ -48,7 +48,7 @@ func envelope(_ *fake.Socket, event *fake.Event) []byte {
 	if retries(event) > 0 {
 		reason = "timeout"
 	}
-	return encode(object{
+	return fake.Encode(object{
 		"type": "events_api", "envelope_id": fmt.Sprintf(envelopeID, event.Number, uint16(event.Offers), event.Bot.UserID[1:]),
 		"payload": callback(event), "accepts_response_payload": false, "retry_attempt": retries(event), "retry_reason": reason,
 	})

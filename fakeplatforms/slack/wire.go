@@ -32,8 +32,6 @@ type wireMessage struct {
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-func encode(value any) []byte { return fake.JSON(0, value).Body }
-
 // onWire gives a message as it was posted. Without withPayload, its metadata has only a type.
 func onWire(m *fake.Message, withPayload bool) *wireMessage {
 	wire := &wireMessage{Type: "message", User: m.Sender, Team: teamID, TS: m.ID, ThreadTS: m.Thread}

@@ -58,16 +58,12 @@ func (Dialect) Route(call *fake.Call) (fake.Credential, fake.Endpoint) {
 	credential := fake.Credential{Token: token}
 	switch {
 	case !isBot || !hasName:
-		return fake.Credential{}, fake.Endpoint{Public: true, Handle: refuseWith(noSuchPath)}
+		return fake.Credential{}, fake.Refusing(noSuchPath.Name, noSuchPath)
 	case isDownload:
 		return credential, fake.Endpoint{Name: "download", Effect: fake.Other, Handle: download}
 	default:
 		return credential, findMethod(name)
 	}
-}
-
-func refuseWith(refusal *fake.Refusal) func(*fake.Call) fake.Response {
-	return func(call *fake.Call) fake.Response { return call.Refuse(refusal) }
 }
 
 // Refuse implements [fake.Dialect].

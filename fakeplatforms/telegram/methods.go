@@ -7,7 +7,7 @@ import (
 	fake "github.com/conform/conform/fakeplatforms"
 )
 
-type object = map[string]any
+type object = fake.Object
 
 // methods holds each modelled method under its own name and in lower case.
 var methods = index([]fake.Endpoint{
@@ -78,7 +78,7 @@ func findMethod(name string) fake.Endpoint {
 	case unmodelled.MatchString(name):
 		return fake.Endpoint{Name: name, Effect: fake.Other}
 	default:
-		return fake.Endpoint{Name: name, Effect: fake.Other, Handle: refuseWith(noSuchMethod)}
+		return fake.Endpoint{Name: name, Effect: fake.Other, Handle: fake.Refusing(name, noSuchMethod).Handle}
 	}
 }
 

@@ -17,13 +17,10 @@ var secretPattern = regexp.MustCompile(`^[\w-]*$`)
 // Push implements [fake.Pusher].
 func (Dialect) Push(event *fake.Event, secret string, proof fake.Proof) (http.Header, []byte) {
 	header := http.Header{"Content-Type": {"application/json"}}
-	switch {
-	case proof == fake.WrongProof:
-		header.Set(secretHeader, "not-the-secret")
-	case proof == fake.Genuine && secret != "":
-		header.Set(secretHeader, secret)
+	if known := proof.Secret(secret); known != "" {
+		header.Set(secretHeader, known)
 	}
-	return header, fake.JSON(http.StatusOK, updateOnWire(event)).Body
+	return header, fake.Encode(updateOnWire(event))
 }
 
 func setWebhook(call *fake.Call) fake.Response {
