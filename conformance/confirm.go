@@ -71,17 +71,19 @@ func (s *survey) confirm() bool {
 		}
 	}
 
-	// One case at a time is far quicker than one process a case, and usually enough.
-	trySerial := !s.serial && len(doubted) >= manyRefuted
-	if trySerial {
-		s.serial = true
-		s.runner.OneAtATime()
+	// Many cases are first run together again, in case the machine was only busy, and then one at
+	// a time. Both are far quicker than one process a case, and usually enough.
+	together := s.reruns < 2 && len(doubted) >= manyRefuted
+	if together {
+		if s.reruns++; s.reruns == 2 {
+			s.runner.OneAtATime()
+		}
 	}
 	for _, r := range alone {
 		s.start(r, true)
 	}
 	for _, r := range doubted {
-		s.start(r, !trySerial || r.alone)
+		s.start(r, !together || r.alone)
 	}
 	return len(alone)+len(doubted) > 0
 }

@@ -27,8 +27,8 @@ type survey struct {
 	trials   []trial
 	// refuted holds the causes that showed in a shared process and not alone.
 	refuted map[cause]bool
-	// serial says that processes now take one case at a time.
-	serial bool
+	// reruns counts the times that doubted cases were run again in shared processes.
+	reruns int
 	hangs  hangs
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/conform/conform/conformance/rules"
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 )
 
 // inboundNotes words the way of each message from whoever wrote it to the handler. What is
@@ -32,11 +33,16 @@ func inboundNotes(h *crashsim.History) (notes []crashsim.Note) {
 	}
 	for _, c := range h.Heard {
 		text := "passes on " + rules.Excerpt(c.Text())
+		if c.Class == lifecycle.ClassQueued {
+			text = "asks to queue an event"
+		}
 		if len(h.Bots) > 1 {
 			text += fmt.Sprintf(", for account %d", c.Account+1)
 		}
 		note(c.Start, c.Said, "adapter", text)
-		if c.Answered.Seq > 0 && c.Drop != "" {
+		if c.Answered.Seq > 0 && c.Class == lifecycle.ClassQueued {
+			note(c.Answered, c.Said, "engine", "answers: it may be queued, and then acknowledged")
+		} else if c.Answered.Seq > 0 && c.Drop != "" {
 			note(c.Answered, c.Said, "engine", "answers: dropped, as "+string(c.Drop))
 		} else if c.Answered.Seq > 0 {
 			note(c.Answered, c.Said, "engine", "answers: "+string(c.Outcome)+", and may be acknowledged")

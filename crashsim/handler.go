@@ -78,7 +78,8 @@ func (x *execution) heardAs(event lifecycle.Event) *Heard {
 
 // ofStep reports whether the event is a step's own message, as told to that step's account.
 func (h *Heard) ofStep(plan *Plan) bool {
-	return h.Said != nil && h.Said.Step >= 0 && h.Prompts() && !h.Said.Forged && plan.Steps[h.Said.Step].Account == h.Account
+	return h.Said != nil && h.Said.Step >= 0 && (h.Prompts() || h.Class == lifecycle.ClassQueued) &&
+		!h.Said.Forged && plan.Steps[h.Said.Step].Account == h.Account
 }
 
 // stageOf arrives at a stage of an inbound message, if that is a point.

@@ -84,10 +84,12 @@ func (x *execution) hearOut() error {
 		return err
 	}
 	if !x.allAccepted() {
+		began := time.Now()
 		if err := x.probe(); err != nil {
 			return err
 		}
-		if err := x.await(x.allAccepted, afterProbe); err != nil {
+		// An adapter may take each chat in a queue of its own, and one may be slower than the probe's.
+		if err := x.await(x.allAccepted, max(afterProbe, 2*time.Since(began), x.process.loadingTime())); err != nil {
 			return err
 		}
 		for _, said := range x.history.Said {

@@ -32,14 +32,18 @@ func staffingFor(start time.Duration) staffing {
 	if start < perCase {
 		return staffing{workers: 2 * cores, active: maxActive / 4, cohort: least}
 	}
-	return staffing{workers: cores, active: maxActive, cohort: min(least+int(start/perCase), most)}
+	usual := staffing{workers: cores, active: maxActive, cohort: min(least+int(start/perCase), most)}
+	if start >= heavyStart {
+		usual.active = heavyActive
+	}
+	return usual
 }
 
 func (r *Runner) startWorker(l *lane) {
 	r.workers.Go(func() {
 		server, err := fake.Listen(r.dialect, 0)
 		if err == nil {
-			w := &worker{runner: r, lane: l, server: server, active: map[*execution]bool{}, ended: make(chan lifeEnd, maxActive)}
+			w := &worker{runner: r, lane: l, server: server, active: map[*execution]bool{}, ended: make(chan lifeEnd, heavyActive)}
 			err = w.run(r.ctx)
 		}
 		if err != nil {
@@ -60,7 +64,7 @@ func (r *Runner) hireWhenSluggish() {
 		case <-tick.C:
 		}
 		for _, l := range []*lane{r.steady, r.crashing, r.alone} {
-			if l.sluggish() && len(r.starting) < cap(r.starting) && l.hire(workersPerCore*runtime.GOMAXPROCS(0)) {
+			if l.sluggish() && len(r.starting)+int(r.strained.Load()) < cap(r.starting) && l.hire(workersPerCore*runtime.GOMAXPROCS(0)) {
 				r.startWorker(l)
 			}
 		}

@@ -62,6 +62,8 @@ type Runner struct {
 	idle    chan struct{}
 	kills   atomic.Int64
 	hurried atomic.Bool
+	// strained counts the processes that are computing most of the time.
+	strained atomic.Int64
 }
 
 // Start starts the subject, and checks that it can open an account. A failure of

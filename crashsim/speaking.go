@@ -166,14 +166,19 @@ func (x *execution) followUp() (did bool) {
 	return did
 }
 
+// Word is the first of its text, by which it is known in any rendering.
+func (s *Said) Word() string {
+	word, _, _ := strings.Cut(s.Text, " ")
+	return word
+}
+
 // saidFor finds what an event is about. It goes by the text first, so that a wrong id is
 // seen as that and not as a loss.
 func (x *execution) saidFor(account int, event lifecycle.Event) *Said {
 	text, id := event.Text(), event.Message.ID
 	var alike, byID *Said
 	for _, said := range x.history.Said {
-		word, _, _ := strings.Cut(said.Text, " ")
-		switch reads := strings.Contains(text, word); {
+		switch reads := strings.Contains(text, said.Word()); {
 		case reads && said.ID == id && said.Chat == event.Message.Target.ID:
 			return said
 		case reads && (alike == nil || said.ID == id || alike.ID != id && alike.accepted[account] && !said.accepted[account]):

@@ -47,6 +47,12 @@ type Instance interface {
 	Kill() error
 }
 
+// Watched is an Instance that can tell a slow moment from a wait.
+type Watched interface {
+	// Computing reports whether it is using a core, or is in line for one.
+	Computing() bool
+}
+
 // InProcess makes a subject of a Go channel. A crash drops the channel, cancels
 // its calls and cuts its connections, so each channel that create returns needs
 // an HTTP transport of its own.

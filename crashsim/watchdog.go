@@ -9,27 +9,38 @@ import (
 // to be in the way of the others.
 const crowdedAfter = time.Second
 
+// strainFactor is how much longer a process may be silent while it computes.
+const strainFactor = 3
+
 // watch looks for cases that have stopped moving. While any case in the process
 // moves, one that has met no fault may only be waiting its turn.
 func (w *worker) watch() {
 	if w.process == nil {
 		return
 	}
+	now := w.strain
+	now.sample(w.process, len(w.active), w.runner.staffing)
+	w.setStrain(now)
 	patience := max(w.runner.patience(), w.process.loadingTime())
+	// A call may have stood in line behind all that the process computed.
+	calm := time.Since(now.last)
+	if calm < patience/strainFactor {
+		patience *= strainFactor
+	}
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {
 		at, troubled := x.activity()
 		if at.After(movedAt) {
 			movedAt = at
 		}
-		if troubled && time.Since(at) > patience {
+		if troubled && min(time.Since(at), calm) > patience {
 			x.stall(patience)
 		}
 		holders -= x.plan.Accounts()
 		blocked = blocked || !troubled
 	}
 	switch quiet := time.Since(movedAt); {
-	case blocked && holders > 0 && quiet > min(max(w.lane.crowdedAfter(), w.process.loadingTime()), patience):
+	case blocked && holders > 0 && min(quiet, calm) > min(max(w.lane.crowdedAfter(), w.process.loadingTime()), patience):
 		w.lane.shrink(w.busy, holders)
 		w.spent = true
 		for x := range w.active {
@@ -40,6 +51,15 @@ func (w *worker) watch() {
 			x.stall(patience)
 		}
 	}
+}
+
+func (w *worker) setStrain(now strain) {
+	if now.strained() && !w.strain.strained() {
+		w.runner.strained.Add(1)
+	} else if !now.strained() && w.strain.strained() {
+		w.runner.strained.Add(-1)
+	}
+	w.strain = now
 }
 
 // activity says when the case last moved, and whether its open call has met a fault.

@@ -28,6 +28,7 @@ type worker struct {
 	server *fake.Server
 
 	process *process
+	strain  strain
 	// spent says that the process takes no more cases.
 	spent bool
 	// exit is how the process ended, if it did so by itself.
@@ -53,6 +54,7 @@ type lifeEnd struct {
 
 func (w *worker) run(ctx context.Context) error {
 	defer w.stop()
+	w.setStrain(newStrain(w.runner.staffing))
 	tick := time.NewTicker(watchdogTick)
 	defer tick.Stop()
 	for {
@@ -85,8 +87,7 @@ func (w *worker) run(ctx context.Context) error {
 }
 
 func (w *worker) hasRoom() bool {
-	most := w.runner.staffing
-	return !w.spent && len(w.active) < most.active && len(w.active)+len(w.frozen) < most.cohort && w.busy < w.lane.capacity()
+	return !w.spent && len(w.active) < w.strain.window && len(w.active)+len(w.frozen) < w.runner.staffing.cohort && w.busy < w.lane.capacity()
 }
 
 // admit starts cases while there is room: those that recover first.
@@ -179,6 +180,7 @@ func (w *worker) kill() {
 		x.recover(kill)
 	}
 	w.recovering = append(w.recovering, w.frozen...)
+	w.setStrain(newStrain(w.runner.staffing))
 	w.process, w.frozen, w.busy, w.spent, w.exit = nil, nil, 0, false, nil
 }
 

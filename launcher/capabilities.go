@@ -104,3 +104,5 @@ type described struct {
 }
 
 func (d described) Describe() lifecycle.Description { return d.description }
+
+func (d described) Computing() bool { return computing(d.Instance) }

@@ -101,6 +101,13 @@ func (c child) spawn(ctx context.Context, log func(string)) (*process, error) {
 	return p, nil
 }
 
+func (p *process) Computing() bool { return computing(p.running) }
+
+func computing(running any) bool {
+	watched, ok := running.(crashsim.Watched)
+	return ok && watched.Computing()
+}
+
 func (p *process) Kill() error {
 	select {
 	case <-p.Done():

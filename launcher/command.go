@@ -1,8 +1,11 @@
 package launcher
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"os/exec"
+	"strconv"
 	"time"
 
 	"github.com/conform/conform/launcher/internal/program"
@@ -30,6 +33,13 @@ type group struct{ leader *exec.Cmd }
 
 func (g group) Kill()            { killGroup(g.leader.Process) }
 func (group) Lag() time.Duration { return 0 }
+
+// Computing implements crashsim.Watched. Only Linux tells, and only the leader's main thread is asked.
+func (g group) Computing() bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(g.leader.Process.Pid) + "/stat")
+	// The state follows the program's name, which is in brackets and may hold anything.
+	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" R"))
+}
 
 func (g group) Wait() string {
 	_ = g.leader.Wait()

@@ -46,6 +46,9 @@ const (
 	ClassEdit     Class = "edit"
 	ClassReaction Class = "reaction"
 	ClassIgnore   Class = "ignore"
+	// ClassQueued is an event that the adapter is about to put in a durable queue of its own,
+	// and will pass on from there. The engine ignores it.
+	ClassQueued Class = "queued"
 )
 
 // Prompts reports whether the event is something newly said, as against a change.

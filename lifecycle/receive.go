@@ -66,7 +66,7 @@ func (e *Engine) Accept(event Event) (Ticket, error) {
 	switch {
 	case e.records == nil || e.config.Handler == nil:
 		return Ticket{}, errors.New("to receive, the engine needs a Handler, and a Store that is a RecordStore")
-	case event.Class == ClassIgnore:
+	case event.Class == ClassIgnore || event.Class == ClassQueued:
 		return dropped(DropIgnored), nil
 	case message.ID == "" || message.Target.ID == "":
 		return Ticket{}, errors.New("an inbound message needs an id and a target id")

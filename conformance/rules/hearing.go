@@ -19,8 +19,10 @@ type hearing struct {
 	room bool
 	// calls holds every inbound call about it, and prompts those that pass it on as new.
 	calls, prompts []*crashsim.Heard
-	handovers      []fake.Handover
-	dispatches     []crashsim.Dispatch
+	// queued holds the calls by which the adapter put it in a queue of its own.
+	queued     []*crashsim.Heard
+	handovers  []fake.Handover
+	dispatches []crashsim.Dispatch
 }
 
 func (q *inquiry) findHearings() {
@@ -30,7 +32,12 @@ func (q *inquiry) findHearings() {
 			if said.Step >= 0 {
 				h.says = q.Plan.Steps[said.Step].Says
 			}
-			h.calls = filter(q.Heard, func(c *crashsim.Heard) bool { return c.Said == said && c.Account == account })
+			h.calls = filter(q.Heard, func(c *crashsim.Heard) bool {
+				return c.Said == said && c.Account == account && c.Class != lifecycle.ClassQueued
+			})
+			h.queued = filter(q.Heard, func(c *crashsim.Heard) bool {
+				return c.Class == lifecycle.ClassQueued && c.Account == account && c.Start.Seq > said.Moment.Seq && strings.Contains(c.Text(), said.Word())
+			})
 			h.prompts = filter(h.calls, func(c *crashsim.Heard) bool { return c.Prompts() })
 			h.dispatches = filter(q.Dispatches, func(d crashsim.Dispatch) bool { return slices.Contains(h.prompts, d.Heard) })
 			h.handovers = filter(q.Ledger.Handovers, func(step fake.Handover) bool {
@@ -71,7 +78,7 @@ func (q *inquiry) missed(h *hearing) bool {
 
 // permitted is when the adapter was first allowed to acknowledge the message, or 0.
 func (h *hearing) permitted() (seq int) {
-	for _, c := range h.prompts {
+	for _, c := range slices.Concat(h.queued, h.prompts) {
 		if at := c.Answered.Seq; at > 0 && (seq == 0 || at < seq) {
 			seq = at
 		}

@@ -6,6 +6,7 @@
 import { edit, remove } from "./actions.mjs";
 import { describe } from "./describe.mjs";
 import { createHost } from "./host.mjs";
+import { listen } from "./listen.mjs";
 import { deliver, reconcile, runHook, send } from "./outbound.mjs";
 import { render } from "./render.mjs";
 import { scope } from "./scope.mjs";
@@ -36,17 +37,26 @@ export function bridge(loaded) {
   return {
     initialize: () => description,
 
-    open({ accountId, connection, stateDir, config }) {
+    async open({ accountId, connection, stateDir, config, receive }) {
       const settings = [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge);
-      accounts.set(accountId, {
+      /** @type {Account} */
+      const account = {
+        id: accountId,
+        platform,
         stateDir,
-        config: { channels: { [platform.name]: { enabled: true, accounts: { [accountId]: settings } } } },
+        settings,
+        config: host.configWith({ [accountId]: settings }),
         environment: platform.environment?.(connection) ?? {},
         tables: new Map(),
-      });
+      };
+      accounts.set(accountId, account);
+      if (receive) await scope.run(account, listen, host, account);
     },
 
-    close: ({ accountId }) => void accounts.delete(accountId),
+    async close({ accountId }) {
+      await accounts.get(accountId)?.stopListening?.();
+      accounts.delete(accountId);
+    },
 
     render: scoped(async (host, { accountId, message }) => ({ units: await render(host, accountId, message) })),
     send: scoped(send),

@@ -8,8 +8,9 @@ import { textLimitOf } from "./render.mjs";
 const notDriven = {
   "text.plain": "OpenClaw takes all text as Markdown, with HTML tags and the platform's mentions in it",
   "attachments.remoteUrl": "OpenClaw downloads the file itself, and refuses the loopback address that conform serves it on",
-  receive: "a plugin acknowledges an event once OpenClaw's gateway has recorded it, and the bridge does not run that record's recovery",
 };
+
+const noTurns = { receive: "this version of OpenClaw runs a turn in a way that the bridge does not know; 2026.9.6 is known" };
 
 const ownPreviews = "the plugin streams only inside an agent's turn, and has no call for it";
 
@@ -23,6 +24,7 @@ export function describe(host) {
   const declared = message.durableFinal?.capabilities ?? outbound.deliveryCapabilities?.durableFinal ?? {};
   const live = message.live?.capabilities ?? {};
   const actions = actionsOf(host);
+  const receives = Boolean(plugin.gateway?.startAccount);
   return {
     platform: platform.name,
     maxAccounts: 0,
@@ -41,9 +43,11 @@ export function describe(host) {
         direct: Boolean(outbound.sendText),
         retryAfter: true,
       },
+      receive: receives ? { ackPolicy: platform.ackPolicy ?? "after-record" } : undefined,
     },
     notDriven: {
       ...notDriven,
+      ...(receives && !host.takesTurns && noTurns),
       ...(live.nativeStreaming && { "live.nativeStream": ownPreviews }),
       ...(live.progressUpdates && { "live.progress": ownPreviews }),
       ...platform.notDriven,

@@ -4,22 +4,47 @@
 
 import { scope, scopeEnvironment } from "./scope.mjs";
 import { openBlobStore } from "./stores/blobs.mjs";
+import { openChannelIngressQueue } from "./stores/ingress.mjs";
 import { openKeyedStore, openSyncKeyedStore } from "./stores/keyed.mjs";
 
 /**
- * @param {Omit<Host, "config"> & { setRuntime: (runtime: object) => void }} loaded
+ * @param {Pick<Host, "plugin" | "platform" | "sdk" | "takesTurns"> & { setRuntime: (runtime: object) => void }} loaded
  * @returns {Host}
  */
-export function createHost({ plugin, platform, sdk, setRuntime }) {
-  const unconfigured = { channels: { [platform.name]: { enabled: true } } };
-  sdk.setRuntimeConfigSnapshot(unconfigured);
-  const config = () => scope.getStore()?.config ?? unconfigured;
-  const resolveStateDir = () => scope.getStore()?.stateDir ?? process.env.OPENCLAW_STATE_DIR;
+export function createHost({ plugin, platform, sdk, takesTurns, setRuntime }) {
+  /** @param {Record<string, object>} accounts */
+  const configWith = (accounts) => ({
+    channels: { [platform.name]: { enabled: true, accounts } },
+    // Each message is a turn of its own, and gets no reaction.
+    messages: { inbound: { debounceMs: 0 }, ackReactionScope: "off" },
+    // Among several accounts, one with no agent of its own is deaf to groups.
+    bindings: [{ agentId: "main", match: { channel: platform.name, accountId: "*" } }],
+    // By default all direct chats share a session, and so would all cases.
+    session: { dmScope: "per-account-channel-peer" },
+  });
+  let shared = configWith({});
+  sdk.setRuntimeConfigSnapshot(shared);
+  const config = () => scope.getStore()?.config ?? shared;
 
-  const state = { resolveStateDir, openKeyedStore, openSyncKeyedStore, openBlobStore };
+  /** @type {Host["share"]} */
+  function share(accountId, settings) {
+    const accounts = { ...shared.channels[platform.name].accounts };
+    if (settings) accounts[accountId] = settings;
+    else delete accounts[accountId];
+    sdk.setRuntimeConfigSnapshot((shared = configWith(accounts)));
+  }
+
+  const state = {
+    resolveStateDir: () => scope.getStore()?.stateDir ?? process.env.OPENCLAW_STATE_DIR,
+    openKeyedStore,
+    openSyncKeyedStore,
+    openBlobStore,
+    openChannelIngressQueue: () => openChannelIngressQueue(platform.name),
+  };
+  const runtime = lazily({ state, config: { current: config } }, sdk.createPluginRuntime);
   scopeEnvironment();
-  setRuntime(lazily({ state, config: { current: config } }, sdk.createPluginRuntime));
-  return { plugin, platform, sdk, config };
+  setRuntime(runtime);
+  return { plugin, platform, sdk, takesTurns, runtime, config, configWith, share };
 }
 
 /**

@@ -1,21 +1,26 @@
 // Finds a channel plugin and the parts of OpenClaw that host it. OpenClaw's loader
-// is not used: it would refuse stores to one that has no install record.
+// is not given the plugin: it would refuse stores to one that has no install record.
 
-import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { messageOf } from "../protocol/index.mjs";
+import { replaceCore } from "./core/replace.mjs";
+import { skipPausesOf } from "./pauses.mjs";
 import { discord } from "./platforms/discord.mjs";
 import { matrix } from "./platforms/matrix.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
+import { runInline } from "./threads.mjs";
 
 const platforms = [discord, matrix, slack, telegram];
 const knownVersion = "2026.9.6";
-const runtimeFile = "dist/plugins/runtime/index.js";
+
+/** These bring in all of OpenClaw, so each is loaded when it is first called. */
+const gatewayExports = { createPluginRuntime: "dist/plugins/runtime/index.js", loadOpenClawPlugins: "dist/plugins/loader.js" };
 
 const sdkExports = {
   "interactive-runtime": ["renderPresentationForDelivery"],
@@ -37,9 +42,15 @@ export async function load(root, dir) {
 
   const mismatch = (/** @type {string} */ lack) =>
     new Error(`openclaw ${packageIn(core).version} has no ${lack}, which the bridge needs. Run: npm install openclaw@${knownVersion}`);
-  if (!existsSync(join(core, runtimeFile))) throw mismatch(runtimeFile);
   /** @type {Record<string, any>} */
-  const sdk = { createPluginRuntime: () => require(join(core, runtimeFile)).createPluginRuntime() };
+  const sdk = {};
+  for (const [name, file] of Object.entries(gatewayExports)) {
+    if (!existsSync(join(core, file))) throw mismatch(file);
+    sdk[name] = (/** @type {object} */ options) => require(join(core, file))[name](options);
+  }
+  const takesTurns = (await replaceCore(join(core, "dist"))).has("turns");
+  if (platform.staggeredBy) skipPausesOf(platform.staggeredBy);
+  if (platform.workers) runInline(platform.workers);
   for (const [subpath, names] of Object.entries(sdkExports)) {
     const file = join(core, "dist", "plugin-sdk", `${subpath}.js`);
     const exported = existsSync(file) ? await import(pathToFileURL(file).href) : {};
@@ -47,7 +58,7 @@ export async function load(root, dir) {
       if (!(sdk[name] = exported[name])) throw mismatch(`${name} in plugin-sdk/${subpath}`);
     }
   }
-  return { name, version, platform, sdk, ...(await loadEntry(dir, fields)) };
+  return { name, version, platform, sdk, takesTurns, ...(await loadEntry(dir, fields)) };
 }
 
 /** OpenClaw reads this as it loads, and would otherwise use the state and the log file of a real gateway. */
@@ -69,7 +80,7 @@ function packageIn(dir) {
 function findCore(require, root) {
   const found = require.resolve.paths("openclaw")?.map((modules) => join(modules, "openclaw", "package.json")).find(existsSync);
   if (!found) throw new Error(`openclaw is not installed in ${root}. Run there: npm install openclaw@${knownVersion}`);
-  return dirname(found);
+  return realpathSync(dirname(found));
 }
 
 /** @param {string} [channelId] */

@@ -7,21 +7,29 @@
  * @property {string} name also the id of its channel in OpenClaw
  * @property {(connection: Connection) => object} endpoint the settings that lead to the fake; no `config` overrides them
  * @property {(connection: Connection) => Record<string, string>} [environment] the same, where a variable does that
- * @property {object} settings these open every chat to the account
+ * @property {object} settings these open the account to everyone, since conform does the filtering
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
  * @property {boolean} [voice] whether audioAsVoice makes a voice message
  * @property {number} [keyWindowMs] how long a repeated queue id is posted only once, if it is
  * @property {(error: any) => FailureData | undefined} readError reads the fields of one error, without its causes
+ * @property {(context: InboundContext) => Heard} hear where a message came from, in the ids that a send uses
+ * @property {"immediate"} [ackPolicy] where the platform leaves no other
+ * @property {RegExp} [workers] the scripts that it runs in a thread for each account
+ * @property {string} [staggeredBy] the class that spaces out the starts of its accounts
  * @property {Record<string, string>} [notDriven]
  */
 
 /**
  * @typedef {object} Account
+ * @property {string} id
+ * @property {Platform} platform
  * @property {string} stateDir
- * @property {object} config OpenClaw's configuration, with this account alone
+ * @property {object} settings
+ * @property {object} config holds this account alone, since a plugin may stagger the starts of several
  * @property {Record<string, string>} environment
  * @property {Map<string, import("./stores/table.mjs").Table>} tables
+ * @property {() => Promise<void>} [stopListening]
  */
 
 /**
@@ -29,7 +37,12 @@
  * @property {any} plugin a ChannelPlugin
  * @property {Platform} platform
  * @property {Record<string, any>} sdk what load.mjs takes from the plugin SDK
+ * @property {boolean} takesTurns whether the bridge knows how this version of OpenClaw runs a turn
+ * @property {any} runtime a PluginRuntime
  * @property {() => object} config OpenClaw's configuration, as the account in scope sees it
+ * @property {(accounts: Record<string, object>) => object} configWith
+ * @property {(accountId: string, settings?: object) => void} share puts an account into the configuration that
+ *   a receiver reads from the process, or takes it out
  */
 
 /**
@@ -43,6 +56,11 @@
 /**
  * @typedef {{ platformMessageId: string, kind?: string, threadId?: string, replyToId?: string }} ReceiptPart
  * @typedef {{ messageId?: string, outcome?: string, receipt?: { parts: ReceiptPart[] } }} SendResult
+ */
+
+/**
+ * @typedef {Record<string, any>} InboundContext a FinalizedMsgContext
+ * @typedef {{ chatId: string, threadId?: string }} Heard
  */
 
 export {};

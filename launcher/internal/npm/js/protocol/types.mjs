@@ -102,8 +102,8 @@
 /**
  * @typedef {object} Inbound
  * @property {string} accountId
- * @property {Message} [message] needed unless the class is "ignore"
- * @property {"message" | "command" | "edit" | "reaction" | "ignore"} [class]
+ * @property {Message | Pick<Message, "payloads">} [message] needed unless the class is "ignore"; one that is "queued" needs only its text
+ * @property {"message" | "command" | "edit" | "reaction" | "queued" | "ignore"} [class]
  * @property {boolean} [mentioned] whether the message mentions this account
  * @property {AckPolicy} [ackPolicy] in place of the declared one
  */

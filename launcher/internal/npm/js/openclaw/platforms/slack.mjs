@@ -15,9 +15,9 @@ const refusals = {
 /** @type {import("../types.mjs").Platform} */
 export const slack = {
   name: "slack",
-  endpoint: ({ token, appToken }) => ({ botToken: token, appToken }),
+  endpoint: ({ token, appToken }) => ({ botToken: token, appToken, mode: "socket" }),
   environment: ({ baseUrl }) => ({ SLACK_API_URL: `${baseUrl}/api/` }),
-  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" },
+  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open", requireMention: false, allowBots: true },
   to: ({ id }) => `channel:${id}`,
   threadKind: "nativeThread",
 
@@ -25,4 +25,6 @@ export const slack = {
     if (typeof retryAfter === "number") return refused("rate_limit", retryAfter * 1000);
     return Object.hasOwn(refusals, data?.error) ? refused(refusals[data.error]) : readStatus(statusCode);
   },
+
+  hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
 };

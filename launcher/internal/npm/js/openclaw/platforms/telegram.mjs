@@ -4,9 +4,12 @@ import { readStatus } from "../failure.mjs";
 export const telegram = {
   name: "telegram",
   endpoint: ({ baseUrl, token }) => ({ apiRoot: baseUrl, botToken: token }),
-  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" },
+  settings: { commands: { native: false }, dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open", groups: { "*": { requireMention: false } } },
   to: ({ id }) => id,
   threadKind: "topic",
   voice: true,
+  workers: /\/telegram-ingress-worker\.runtime\.js$/,
   readError: ({ error_code: status, parameters }) => readStatus(status, parameters?.retry_after * 1000),
+  // OpenClaw counts a forum's main chat as topic 1.
+  hear: ({ ChatId, MessageThreadId: topic }) => ({ chatId: ChatId, threadId: topic > 1 ? String(topic) : undefined }),
 };

@@ -72,8 +72,7 @@ const ofNoAccount = new Map();
  *
  * @param {string} name
  */
-export function tableNamed(name) {
-  const account = scope.getStore();
+export function tableNamed(name, account = scope.getStore()) {
   const tables = account?.tables ?? ofNoAccount;
   let table = tables.get(name);
   if (!table) {

@@ -1,0 +1,50 @@
+package crashsim
+
+import "time"
+
+const (
+	// A process that takes heavyStart to load is given cases by steps of windowStep.
+	heavyStart = 500 * time.Millisecond
+	windowStep = 16
+	// heavyActive is reached only by one whose cases spend their time asleep.
+	heavyActive = 256
+)
+
+// strain follows how hard a process works. More cases at a time make one that is always
+// computing no faster, and only bring its own time-outs closer.
+type strain struct {
+	// recent is the share of the last second or so in which it computed.
+	recent float64
+	// last is when it was last strained.
+	last time.Time
+	// window is how many cases it may run at a time.
+	window int
+}
+
+func newStrain(most staffing) strain {
+	if most.active == heavyActive {
+		return strain{window: windowStep}
+	}
+	return strain{window: most.active}
+}
+
+// sample is called at each tick of the watchdog.
+func (s *strain) sample(p *process, active int, most staffing) {
+	watched, ok := p.Instance.(Watched)
+	computing := ok && watched.Computing()
+	if s.recent *= 0.8; computing {
+		s.recent += 0.2
+	}
+	if s.strained() {
+		s.last = time.Now()
+	}
+	switch {
+	case most.active != heavyActive:
+	case !computing && active >= s.window:
+		s.window = min(s.window+windowStep, most.active)
+	case s.strained():
+		s.window = max(windowStep, min(s.window, active)-windowStep/4)
+	}
+}
+
+func (s *strain) strained() bool { return s.recent > 0.5 }
