@@ -102,7 +102,7 @@ func (x *execution) hear(l *letter) {
 	if point, marked := x.stageOf(OpInbound, l.heard); marked {
 		x.mu.Lock()
 		if fault, slow := x.takeFault(point); slow {
-			l.heard.Said.notBefore = time.Now().Add(fault.Wait)
+			l.heard.Said.notBefore, l.heard.Said.diskWait = time.Now().Add(fault.Wait), fault.Wait
 		}
 		x.mu.Unlock()
 		_ = x.leave(point)
@@ -138,6 +138,10 @@ func (x *execution) permit(l *letter) {
 		return
 	}
 	l.heard.Answered = x.stage.world.Mark()
+	if said := l.heard.Said; marked && l.event.Class == lifecycle.ClassQueued {
+		// The disk is as slow again for the record, so that the ack comes first and only the queue has the message.
+		said.notBefore = time.Now().Add(said.diskWait)
+	}
 	close(l.answered)
 	if marked {
 		_ = x.leave(point)

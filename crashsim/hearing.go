@@ -85,6 +85,7 @@ func (x *execution) hearOut() error {
 	}
 	if !x.allAccepted() {
 		began := time.Now()
+		x.stage.world.RetryNow()
 		if err := x.probe(); err != nil {
 			return err
 		}
@@ -120,6 +121,10 @@ func (x *execution) awaitAcks() error {
 		limit = x.patience / aloneFactor
 	}
 	err := x.await(acknowledged, limit)
+	// A push that missed its deadline on a slow machine may not be due again for minutes.
+	if err == nil && !x.handling && x.stage.world.RetryNow() {
+		err = x.await(acknowledged, limit)
+	}
 	x.history.NeverAcknowledged = err == nil && !x.handling && !acknowledged()
 	return err
 }

@@ -110,6 +110,7 @@ type Said struct {
 	accepted                          []bool
 	givenUp, acknowledged, followedUp bool
 	notBefore                         time.Time
+	diskWait                          time.Duration
 }
 
 // Heard is one inbound call.

@@ -106,6 +106,21 @@ func (w *World) Outwait(d time.Duration) {
 	w.pump()
 }
 
+// RetryNow makes the pushes that wait for their next try, and reports whether there were any.
+func (w *World) RetryNow() (retried bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, bot := range w.accounts {
+		for _, event := range bot.feed.unsettled() {
+			if !event.open && !event.settled && event.due.After(w.now()) {
+				event.due, retried = time.Time{}, true
+			}
+		}
+	}
+	w.pump()
+	return retried
+}
+
 // putOffDeadlines keeps skipped time from counting against a bot that is answering.
 func (w *World) putOffDeadlines(d time.Duration) {
 	for _, bot := range w.accounts {
