@@ -54,7 +54,21 @@ func (w *World) AddChat(kind ChatKind) string {
 	}
 	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, byID: map[string]*Message{}}
 	w.chats = append(w.chats, chat)
+	w.server.worlds.Store(chat.ID, w)
 	return chat.ID
+}
+
+// BotsIn lists the bots in a chat of any world. It is for a Route on a platform whose
+// requests are signed, and name no account.
+func (c *Call) BotsIn(chatID string) []*Account {
+	found, known := c.server.worlds.Load(chatID)
+	if !known {
+		return nil
+	}
+	w := found.(*World)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.accounts)
 }
 
 // Say posts a message as the world's human or, if it is FromBot, as its Sender. It

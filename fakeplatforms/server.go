@@ -24,6 +24,7 @@ type Server struct {
 	listener  *listener
 
 	accounts sync.Map // Credential to *Account
+	worlds   sync.Map // chat id to *World
 	hosted   sync.Map // URL path to File
 	lines    sync.Map // a set of *line
 }

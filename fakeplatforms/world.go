@@ -92,6 +92,9 @@ func (w *World) Close() {
 			socket.line.cut()
 		}
 	}
+	for _, chat := range w.chats {
+		w.server.worlds.Delete(chat.ID)
+	}
 	for _, path := range w.hosted {
 		w.server.hosted.Delete(path)
 	}

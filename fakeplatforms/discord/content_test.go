@@ -83,7 +83,7 @@ func upload(payload fields, files ...fake.File) rig.Answer {
 		Expect(part.Write(file.Data)).To(Equal(len(file.Data)))
 	}
 	Expect(form.Close()).To(Succeed())
-	return send("POST", "/api/v10/"+messages(world.Group), asBot(form.FormDataContentType()), body.Bytes())
+	return world.Do("POST", "/api/v10/"+messages(world.Group), asBot(form.FormDataContentType()), body.Bytes())
 }
 
 var _ = Describe("files", func() {

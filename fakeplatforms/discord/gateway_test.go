@@ -31,7 +31,7 @@ func dial() *client {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	DeferCleanup(cancel)
 	//nolint:bodyclose // Dial owns the response.
-	conn, _, err := websocket.Dial(ctx, send("GET", "/api/v10/gateway", http.Header{}, nil).Text("url")+"/?v=10&encoding=json", nil)
+	conn, _, err := websocket.Dial(ctx, world.Do("GET", "/api/v10/gateway", http.Header{}, nil).Text("url")+"/?v=10&encoding=json", nil)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(func() { _ = conn.CloseNow() })
 	c := &client{Conn: conn, ctx: ctx}

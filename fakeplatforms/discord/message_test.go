@@ -14,7 +14,7 @@ import (
 
 var _ = Describe("a message", func() {
 	It("gets a snowflake that holds its time, in either version of the API", func() {
-		answer := send("POST", "/api/v9/"+messages(world.Group), asBot("application/json"), []byte(`{"content":" hi ","embeds":null,"flags":4096}`))
+		answer := world.Do("POST", "/api/v9/"+messages(world.Group), asBot("application/json"), []byte(`{"content":" hi ","embeds":null,"flags":4096}`))
 		Expect(answer.Get("[content,channel_id,author.bot]").Value()).To(HaveExactElements("hi", world.Group, true))
 		id, err := strconv.ParseInt(answer.Get("id").Str, 10, 64)
 		Expect(err).NotTo(HaveOccurred())
@@ -129,9 +129,9 @@ var _ = DescribeTable("history is newest first",
 
 var _ = Describe("the API", func() {
 	It("wants a bot's token, except for the gateway's address", func() {
-		expectError(send("GET", "/api/v10/users/@me", http.Header{"Authorization": {"Bearer " + world.Bot.Token}}, nil), 401, 0)
+		expectError(world.Do("GET", "/api/v10/users/@me", http.Header{"Authorization": {"Bearer " + world.Bot.Token}}, nil), 401, 0)
 		Expect(call("GET", "users/@me", nil).Text("id")).To(Equal(world.Bot.Settings()["botUserId"]))
-		Expect(send("GET", "/api/v9/gateway", http.Header{}, nil).Text("url")).To(HavePrefix("ws://127.0.0.1:"))
+		Expect(world.Do("GET", "/api/v9/gateway", http.Header{}, nil).Text("url")).To(HavePrefix("ws://127.0.0.1:"))
 	})
 
 	It("opens the DM of the human", func() {
@@ -140,7 +140,7 @@ var _ = Describe("the API", func() {
 	})
 
 	It("refuses what it cannot read", func() {
-		expectError(send("POST", "/api/v10/"+messages(world.Group), asBot("application/json"), []byte(`{"content":`)), 400, 50109)
+		expectError(world.Do("POST", "/api/v10/"+messages(world.Group), asBot("application/json"), []byte(`{"content":`)), 400, 50109)
 		expectFormError(create("general", fields{"content": "hi"}), "channel_id", "NUMBER_TYPE_COERCE")
 		expectFormError(call("GET", messages(world.Group)+"?limit=101", nil), "limit", "NUMBER_TYPE_MAX")
 	})

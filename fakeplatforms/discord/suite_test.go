@@ -1,15 +1,12 @@
 package discord_test
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/tidwall/gjson"
 
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/fakeplatforms/discord"
@@ -34,26 +31,13 @@ func encode(value any) []byte {
 	return data
 }
 
-func send(method, path string, header http.Header, body []byte) rig.Answer {
-	GinkgoHelper()
-	request, err := http.NewRequest(method, world.URL()+path, bytes.NewReader(body))
-	Expect(err).NotTo(HaveOccurred())
-	request.Header = header
-	response, err := http.DefaultClient.Do(request)
-	Expect(err).NotTo(HaveOccurred())
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	Expect(err).NotTo(HaveOccurred())
-	return rig.Answer{Result: gjson.ParseBytes(data), Status: response.StatusCode, Header: response.Header, Body: string(data)}
-}
-
 func asBot(contentType string) http.Header {
 	return http.Header{"Authorization": {"Bot " + world.Bot.Token}, "Content-Type": {contentType}}
 }
 
 func call(method, path string, body fields) rig.Answer {
 	GinkgoHelper()
-	return send(method, "/api/v10/"+path, asBot("application/json"), encode(body))
+	return world.Do(method, "/api/v10/"+path, asBot("application/json"), encode(body))
 }
 
 func messages(channel string) string { return "channels/" + channel + "/messages" }

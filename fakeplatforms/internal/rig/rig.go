@@ -57,12 +57,23 @@ var client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 
 // Try posts a body with the bot's token, and gives what could be read of the answer.
 func (r *Rig) Try(path, contentType string, body []byte) (Answer, error) {
-	request, err := http.NewRequest(http.MethodPost, r.URL()+path, bytes.NewReader(body))
+	return r.try(http.MethodPost, path, http.Header{"Content-Type": {contentType}, "Authorization": {"Bearer " + r.Bot.Token}}, body)
+}
+
+// Do makes a request with just these headers, which must be answered.
+func (r *Rig) Do(method, path string, header http.Header, body []byte) Answer {
+	ginkgo.GinkgoHelper()
+	answer, err := r.try(method, path, header, body)
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	return answer
+}
+
+func (r *Rig) try(method, path string, header http.Header, body []byte) (Answer, error) {
+	request, err := http.NewRequest(method, r.URL()+path, bytes.NewReader(body))
 	if err != nil {
 		return Answer{}, err
 	}
-	request.Header.Set("Content-Type", contentType)
-	request.Header.Set("Authorization", "Bearer "+r.Bot.Token)
+	request.Header = header
 	response, err := client.Do(request)
 	if err != nil {
 		return Answer{}, err
