@@ -2,6 +2,7 @@ package richtext
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,32 +12,48 @@ import (
 const joint = "\u200b"
 
 var (
-	// markupLike finds text whose last character could be markup: anywhere, or only at the
-	// start of a line.
-	markupLike = regexp.MustCompile("(?m)[\\\\*_~|<\\[\\]`]|&[#\\w]+;|^ *(?:[>#+=-]|\\d+[.)])")
-	backticks  = regexp.MustCompile("`+")
-	inTarget   = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", " ", "%20")
+	// blockMark is markup only at the start of a line. Its last character is the one to escape.
+	blockMark = regexp.MustCompile(`^ *(?:[>#+=-]|\d+[.)])`)
+	entity    = regexp.MustCompile(`^&[#\w]{1,32};`)
+	// plainURL ends before anything that could be markup in it.
+	plainURL  = regexp.MustCompile(`^https?://(?:[[:alnum:]]+(?:_+[[:alnum:]]+)*|[./:?=&%#@+,-])+`)
+	backticks = regexp.MustCompile("`+")
+	inTarget  = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", " ", "%20")
 )
 
 // EscapeCommonMark makes text show as typed where CommonMark is read. It leaves URLs as they
 // are, since a backslash in one would become part of the link.
 func EscapeCommonMark(text string) string {
 	var out strings.Builder
-	urls, from := plainURL.FindAllStringIndex(text, -1), 0
-	for _, match := range markupLike.FindAllStringIndex(text, -1) {
-		for len(urls) > 0 && urls[0][1] <= match[0] {
-			urls = urls[1:]
+	for line := range strings.Lines(text) {
+		// A short indent is kept only after a line break, since the text may start within a line.
+		if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "    ") || out.Len() > 0 && line[0] == ' ' {
+			out.WriteString("&#" + strconv.Itoa(int(line[0])) + ";")
+			line = line[1:]
+		} else if mark := len(blockMark.FindString(line)); mark > 0 {
+			out.WriteString(line[:mark-1] + `\`)
+			line = line[mark-1:]
 		}
-		if len(urls) == 0 || match[0] < urls[0][0] {
-			out.WriteString(text[from:match[1]-1] + `\`)
-			from = match[1] - 1
-		}
+		escapeInline(&out, line)
 	}
-	return out.String() + text[from:]
+	return out.String()
 }
 
-// plainURL ends before anything that could be markup in it.
-var plainURL = regexp.MustCompile(`https?://(?:[[:alnum:]]+(?:_+[[:alnum:]]+)*|[./:?=&%#@+,-])+`)
+func escapeInline(out *strings.Builder, text string) {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == 'h' && strings.HasPrefix(text[i:], "http") && plainURL.MatchString(text[i:]):
+			url := plainURL.FindString(text[i:])
+			out.WriteString(url)
+			i += len(url) - 1
+		case strings.IndexByte("\\*_~|<[]`", c) >= 0, c == '&' && entity.MatchString(text[i:]):
+			out.WriteByte('\\')
+			fallthrough
+		default:
+			out.WriteByte(c)
+		}
+	}
+}
 
 // CommonMark writes the text as CommonMark with strikethrough, for a platform that shows a
 // line break as one. A chunk of a code block has fences of its own.

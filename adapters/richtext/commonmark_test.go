@@ -20,6 +20,7 @@ var _ = Describe("CommonMark", func() {
 	},
 		Entry(nil, `*a* _b_ ~~c~~ \d [e](f) <b> &amp; `+"`g`"),
 		Entry(nil, "# a\n> b\n- c\n+ d\n1. e\n2) f\n==="),
+		Entry(nil, "a\n    b\n\n\tc\n  - d"),
 		Entry(nil, "https://example.org/a_b?c=d*e*"),
 	)
 

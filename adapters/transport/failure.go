@@ -47,6 +47,14 @@ func BeforePost(failure *lifecycle.Failure) *lifecycle.Failure {
 	return failure
 }
 
+// Unresolved answers a Reconcile whose look-up failed. Even a refusal of that proves nothing
+// about the send.
+func Unresolved(err error) (lifecycle.Finding, error) {
+	failure := lifecycle.FailureOf(err)
+	failure.Sent = lifecycle.SentMaybe
+	return lifecycle.Finding{Status: lifecycle.Unresolved}, failure
+}
+
 // KindOfStatus is the usual meaning of an HTTP error status.
 func KindOfStatus(status int) lifecycle.FailureKind {
 	switch {

@@ -8,6 +8,8 @@ import (
 	"github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/fakeplatforms/discord"
 	"github.com/conform/conform/fakeplatforms/matrix"
+	"github.com/conform/conform/fakeplatforms/mattermost"
+	"github.com/conform/conform/fakeplatforms/nextcloudtalk"
 	"github.com/conform/conform/fakeplatforms/qa"
 	"github.com/conform/conform/fakeplatforms/slack"
 	"github.com/conform/conform/fakeplatforms/telegram"
@@ -18,6 +20,8 @@ func All() []fakeplatforms.Dialect {
 	return []fakeplatforms.Dialect{
 		discord.Dialect{},
 		matrix.Dialect{},
+		mattermost.Dialect{},
+		nextcloudtalk.Dialect{},
 		qa.Dialect{},
 		slack.Dialect{},
 		telegram.Dialect{},

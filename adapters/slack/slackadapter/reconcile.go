@@ -8,6 +8,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/conform/conform/adapters/transport"
 	"github.com/conform/conform/adapters/units"
 	"github.com/conform/conform/lifecycle"
 )
@@ -54,10 +55,7 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 		}
 	}
 	if err != nil {
-		// A refused look-up proves nothing about the send.
-		failure := a.failure(err)
-		failure.Sent = lifecycle.SentMaybe
-		return lifecycle.Finding{Status: lifecycle.Unresolved}, failure
+		return transport.Unresolved(a.failure(err))
 	}
 	return finding, nil
 }
