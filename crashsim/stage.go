@@ -130,7 +130,7 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 }
 
 var targetKinds = map[fake.ChatKind]lifecycle.TargetKind{
-	fake.Direct: lifecycle.TargetDirect, fake.Group: lifecycle.TargetGroup, fake.Forum: lifecycle.TargetChannel,
+	fake.Direct: lifecycle.TargetDirect, fake.Group: lifecycle.TargetGroup, fake.Forum: lifecycle.TargetChannel, fake.Own: lifecycle.TargetDirect,
 }
 
 func (s *stage) target(route Route) lifecycle.Target {
@@ -155,7 +155,9 @@ func (s *stage) target(route Route) lifecycle.Target {
 
 func (s *stage) kindOf(chat string) fake.ChatKind {
 	for kind, id := range s.chats {
-		if id == chat {
+		if id == chat && kind == fake.Own {
+			return fake.Direct
+		} else if id == chat {
 			return s.profile.ChatFor(kind)
 		}
 	}

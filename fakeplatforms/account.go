@@ -62,18 +62,31 @@ func (w *World) bots() []string {
 	return ids
 }
 
+// Configurer is a Dialect with settings that depend on the world, such as its address or its chats.
+type Configurer interface {
+	// Configure adds those. It runs with the world locked.
+	Configure(bot *Account, settings map[string]string)
+}
+
 // Settings is what a client needs: baseUrl, token, and the platform's extras. Where no
 // message shows that a bot wrote it, bots lists the user ids of the world's bots so far.
 func (a *Account) Settings() map[string]string {
 	settings := map[string]string{"baseUrl": a.world.URL(), "token": cmp.Or(a.ClientSecret, a.Token)}
-	if _, hasLines := a.world.server.dialect.(Liner); hasLines {
+	server := a.world.server
+	if _, hasLines := server.dialect.(Liner); hasLines {
 		settings["host"], settings["port"], _ = net.SplitHostPort(strings.TrimPrefix(settings["baseUrl"], "http://"))
 	}
+	if server.program != "" {
+		settings["cliPath"] = server.program
+	}
 	maps.Copy(settings, a.Connection)
-	if profile := a.world.server.profile; profile.Inbound.BotsUnmarked {
-		a.world.mu.Lock()
-		defer a.world.mu.Unlock()
+	a.world.mu.Lock()
+	defer a.world.mu.Unlock()
+	if server.profile.Inbound.BotsUnmarked {
 		settings["bots"] = strings.Join(a.world.bots(), ",")
+	}
+	if configurer, ok := server.dialect.(Configurer); ok {
+		configurer.Configure(a, settings)
 	}
 	return settings
 }

@@ -14,6 +14,8 @@ const (
 	Direct ChatKind = "direct"
 	Group  ChatKind = "group"
 	Forum  ChatKind = "forum"
+	// Own is the direct chat of an account with itself, where the bot runs on its owner's account.
+	Own ChatKind = "own"
 )
 
 // Chat is a conversation between a world's human and its bots. Its methods are

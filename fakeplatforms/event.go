@@ -153,7 +153,7 @@ func (w *World) wake() {
 func (a *Account) Listening() bool {
 	a.world.mu.Lock()
 	defer a.world.mu.Unlock()
-	return a.feed.polled || len(a.feed.sockets) > 0 || a.feed.pushesToWebhook()
+	return a.feed.polled || slices.ContainsFunc(a.feed.sockets, (*Socket).hears) || a.feed.pushesToWebhook()
 }
 
 // OwesAck reports whether the platform has offered the bot an event, and still waits

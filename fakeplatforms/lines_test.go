@@ -25,7 +25,7 @@ type teletype struct{ qa.Dialect }
 
 func (teletype) Lines() *fake.SocketDialect {
 	return &fake.SocketDialect{
-		Probe: []byte("there?"),
+		LineEnd: "\n", Probe: []byte("there?"),
 		Login: func(line []byte) fake.Credential { return fake.Credential{Token: string(line)} },
 		Route: func(call *fake.Call) (fake.Endpoint, bool) {
 			words := strings.SplitN(string(call.Body), " ", 3)

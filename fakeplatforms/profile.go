@@ -21,6 +21,8 @@ type Profile struct {
 	// TextLimit is a length of plain ASCII text that one message always holds,
 	// and TextOverflow one that it never holds.
 	TextLimit, TextOverflow int
+	// OneLine says that no message can hold a line break.
+	OneLine bool
 	// CaptionLimit is the most text that fits beside a file.
 	CaptionLimit int
 
@@ -115,8 +117,8 @@ type Inbound struct {
 	MentionsOnly, NoMentions bool
 	// NoIDs says that a message may come with no id, so that the bot has to make one up.
 	NoIDs bool
-	// OneLine says that no one can write a line break.
-	OneLine bool
+	// Reflects says that a bot has an [Own] chat, in which its posts come back as the human's.
+	Reflects bool
 	// NoEdits says that a bot is never told that a message was edited.
 	NoEdits bool
 	// BotsUnmarked says that no message shows whether a bot wrote it.

@@ -22,6 +22,8 @@ type Server struct {
 	announcer Announcer
 	profile   *Profile
 	listener  *listener
+	// program is the path of a Program's script.
+	program string
 
 	accounts sync.Map // Credential to *Account
 	worlds   sync.Map // chat id to *World
@@ -35,6 +37,10 @@ func Listen(dialect Dialect, port int) (*Server, error) {
 	server.announcer, _ = dialect.(Announcer)
 	var err error
 	if server.listener, err = server.listen("127.0.0.1:" + strconv.Itoa(port)); err != nil {
+		return nil, err
+	}
+	if err := server.install(); err != nil {
+		server.listener.close()
 		return nil, err
 	}
 	return server, nil
@@ -57,6 +63,7 @@ func (s *Server) CutConnections() {
 func (s *Server) Close() {
 	s.listener.close()
 	s.cutLines()
+	s.uninstall()
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {

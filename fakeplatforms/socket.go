@@ -12,7 +12,7 @@ type SocketDialect struct {
 	// Binary has a WebSocket send binary frames. EventStream answers with server-sent events
 	// instead, and a frame is then an event without the blank line after it.
 	Binary, EventStream bool
-	// LineEnd follows each line that is sent on TCP. The default is LF.
+	// LineEnd follows each frame that is sent. Lines on TCP need one.
 	LineEnd string
 
 	// Opened greets the client.
@@ -28,6 +28,9 @@ type SocketDialect struct {
 	Received func(socket *Socket, frame []byte)
 	// Frame words an event. Nil passes the event over.
 	Frame func(socket *Socket, event *Event) []byte
+	// Hears says whether a subscribed socket would be given a message in any chat, where a
+	// client must first join them.
+	Hears func(socket *Socket) bool
 	// Closed is given the code with which the client closed, or -1. A frozen
 	// world hears no code.
 	Closed func(socket *Socket, code int)
@@ -54,7 +57,14 @@ type Socket struct {
 }
 
 // Send queues a frame.
-func (s *Socket) Send(frame []byte) { s.line.queue(outgoing{frame: frame}) }
+func (s *Socket) Send(frame []byte) {
+	s.line.queue(outgoing{frame: append(slices.Clip(frame), s.dialect.LineEnd...)})
+}
+
+// Open reports whether neither side has ended the connection.
+func (s *Socket) Open() bool { return !s.line.over() }
+
+func (s *Socket) hears() bool { return s.dialect.Hears == nil || s.dialect.Hears(s) }
 
 // Close ends the connection after what is queued: a WebSocket with a close frame, unless
 // the code is 0.

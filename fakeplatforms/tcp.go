@@ -3,7 +3,6 @@ package fakeplatforms
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"net"
@@ -71,7 +70,7 @@ func (u *unsorted) sort() {
 	lines.Split(wholeLines)
 	go func() {
 		defer u.server.forget(socket.line)
-		u.server.converse(socket, tcpLines{u.Conn, lines, cmp.Or(socket.dialect.LineEnd, "\n")})
+		u.server.converse(socket, tcpLines{u.Conn, lines})
 	}()
 }
 
@@ -93,7 +92,6 @@ func wholeLines(data []byte, _ bool) (advance int, line []byte, err error) {
 type tcpLines struct {
 	conn  net.Conn
 	lines *bufio.Scanner
-	end   string
 }
 
 func (t tcpLines) read(context.Context) ([]byte, int, error) {
@@ -104,7 +102,7 @@ func (t tcpLines) read(context.Context) ([]byte, int, error) {
 }
 
 func (t tcpLines) write(_ context.Context, frame []byte) error {
-	_, err := (&net.Buffers{frame, []byte(t.end)}).WriteTo(t.conn)
+	_, err := t.conn.Write(frame)
 	return err
 }
 

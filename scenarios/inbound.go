@@ -103,10 +103,13 @@ func (c *catalogue) addInbound() {
 	c.listen("inbound-restart", short, direct, []crashsim.Step{asked, restart, afterRestart}).Plan.Alone = true
 	w := c.writer("long question")
 	long := w.marker() + " It says &lt;b&gt; &amp; so on.\n" + w.prose(min(longestQuestion, c.Profile.TextLimit/2))
-	if c.Profile.Inbound.OneLine {
+	if c.Profile.OneLine {
 		long = strings.Join(strings.Fields(long), " ")
 	}
 	c.listen("long-question", short, direct, one(with(asked, func(u *crashsim.Utterance) { u.Text = long })))
+	if c.Profile.Inbound.Reflects {
+		c.listen("inbound", short, ownChat, one(c.answer(short, ownChat))).next = troubles{c, short, ownChat, 0}.ofReflection
+	}
 	if c.Adapter.MaxAccounts != 1 {
 		other := with(c.exchange("second", room), func(u *crashsim.Utterance) { u.Mentions = !c.Profile.Inbound.NoMentions })
 		other.Account = 1
@@ -140,6 +143,13 @@ func (t troubles) ofTurn(c Case, h *crashsim.History) []Case {
 		}
 	}
 	return cases
+}
+
+// ofReflection has the answer come back before its receipt, with none, or after a restart.
+func (t troubles) ofReflection(c Case, h *crashsim.History) []Case {
+	answering := *h
+	answering.Passed = slices.DeleteFunc(slices.Clone(h.Passed), isHandover)
+	return t.ofNotice(c, &answering)
 }
 
 // ofRedelivery has the repeat come to a new process, after the first has dealt with the message.

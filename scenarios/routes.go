@@ -22,6 +22,9 @@ var (
 	reply = &route{"reply", "a reply in a room", []*Capability{Reply}, crashsim.Route{Chat: fake.Group, Reply: crashsim.PlainReply}}
 )
 
+// ownChat is only for receiving, on a platform that reflects.
+var ownChat = &route{"own-chat", "the owner's chat with themself, where a bot's posts come back as theirs", nil, crashsim.Route{Chat: fake.Own}}
+
 var routes = []*route{
 	direct,
 	room,

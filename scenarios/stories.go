@@ -225,7 +225,7 @@ func Tables() (entries []Entry) {
 	for _, s := range append(slices.Clone(shapes), overflow) {
 		entries = append(entries, Entry{"shape", s.name, s.about})
 	}
-	for _, r := range routes {
+	for _, r := range append(slices.Clone(routes), ownChat) {
 		entries = append(entries, Entry{"route", r.name, r.about})
 	}
 	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk, stuckDisk}) {

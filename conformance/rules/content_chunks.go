@@ -40,6 +40,9 @@ func (q *inquiry) checkUnbroken(s *send) {
 		for _, run := range payload.Unbroken {
 			whole := squeeze(run)
 			offset += max(0, strings.Index(s.joined[offset:], whole))
+			if q.Profile.OneLine && strings.Contains(run, "\n") {
+				continue
+			}
 			if first, last := s.postAt(offset), s.postAt(offset+len(whole)-1); first != last && 2*len(run) < longest {
 				q.because("a chunk ends inside a link or a short code block", first.request.Seq, last.request.Seq).report("%s is split between two messages.", Excerpt(run))
 			}

@@ -34,12 +34,15 @@ func (q *inquiry) checkSpacing(s *send) {
 		return
 	}
 	typed := spaced(s.Payloads[0].Text)
+	if q.Profile.OneLine {
+		typed = strings.ReplaceAll(typed, "\n", " ")
+	}
 	for _, p := range s.posts {
 		shown := spaced(undecorated(p.Text, false))
 		// A message with something added to it cannot be laid over the input.
 		if !strings.Contains(typed, shown) && strings.Contains(squeeze(typed), squeeze(shown)) {
 			q.because("the spaces or line breaks of plain text are changed", p.request.Seq).report("%s does not have the spaces and line breaks that were typed.", p)
-		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !strings.Contains(p.Text, "\n  ") {
+		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !q.Profile.OneLine && !strings.Contains(p.Text, "\n  ") {
 			q.because("plain text loses its indentation", p.request.Seq).warnIf(true).report("%s has no indented line.", p)
 		}
 	}

@@ -34,7 +34,7 @@ var contentWhole = &Rule{
 			}
 			q.checkLinks(s)
 			q.checkFileNames(s)
-			if s.difference == nil && len(s.Payloads) == 1 && s.Payloads[0].Format == lifecycle.Markdown && len(s.posts) == 1 {
+			if s.difference == nil && len(s.Payloads) == 1 && s.Payloads[0].Format == lifecycle.Markdown && len(s.posts) == 1 && !q.Profile.OneLine {
 				q.checkLayout(s, s.Payloads[0], s.posts[0])
 			}
 		}

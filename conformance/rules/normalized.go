@@ -45,6 +45,10 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	if q.Profile.Inbound.ThreadsAreChats && chat == h.Thread {
 		chat, thread = h.Chat, cmp.Or(thread, chat)
 	}
+	// Some platforms know a direct chat only by the other party, who may here be a bot.
+	if !h.room && h.FromBot && chat == h.Sender {
+		chat = h.Chat
+	}
 	differs := func(wrong bool, field string, got, want any) {
 		if wrong && q.driven("inbound."+strings.TrimPrefix(field, "the ")) {
 			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
