@@ -6,9 +6,13 @@ import (
 	"github.com/conform/conform/conformance/rules"
 )
 
-// manyRefuted is how many cases must wait on a refuted cause before the adapter is
-// taken to mix up its accounts.
-const manyRefuted = 10
+const (
+	// triesAlone is how many cases must fail to show a cause alone before it is refuted.
+	triesAlone = 3
+	// manyRefuted is how many cases must wait on a refuted cause before the adapter is
+	// taken to mix up its accounts.
+	manyRefuted = 10
+)
 
 // cause is a kind of failure. An inconclusive case has one with no rule.
 type cause struct {
@@ -34,39 +38,31 @@ func (r *result) confirmed() bool {
 	return r.alone && (r.runs > 1 || !r.stalled && r.Inconclusive == "")
 }
 
-// confirm starts the runs that it takes to trust each cause, and reports whether
-// there are any. State shared between accounts can cause a failure, so the simplest
-// case of each cause is run alone. If that does not show it, the others are all run
+// confirm starts the runs that it takes to trust each cause, and reports whether there are
+// any. State shared between accounts can cause a failure, so the simplest case of each cause is
+// run alone, and if need be the next few. If none of them shows it, the others are all run
 // again. No case is running.
 func (s *survey) confirm() bool {
 	for _, trial := range s.trials {
 		if !slices.Contains(trial.result.causes(), trial.cause) {
-			s.refuted[trial.cause] = true
+			s.misses[trial.cause]++
 		}
 	}
 	s.trials = nil
 
 	var alone, doubted []*result
-	met := map[cause]bool{}
-	for _, r := range s.results {
-		if r.stalled && r.confirmed() {
-			// Any hang will do to show the others, and each takes long to confirm.
-			for _, c := range r.causes() {
-				met[c] = true
-			}
-		}
-	}
+	shown, wanted := s.shownAlone()
+	refuted := func(c cause) bool { return s.misses[c] >= triesAlone && !shown[c] }
 	for _, r := range s.simplestFirst() {
 		trials, causes := len(s.trials), r.causes()
 		for _, c := range causes {
-			if !met[c] && !s.refuted[c] && !r.confirmed() {
+			if wanted[c]--; wanted[c] >= 0 && !r.confirmed() {
 				s.trials = append(s.trials, trial{r, c})
 			}
-			met[c] = true
 		}
 		if len(s.trials) > trials {
 			alone = append(alone, r)
-		} else if !r.confirmed() && slices.ContainsFunc(causes, func(c cause) bool { return s.refuted[c] }) {
+		} else if !r.confirmed() && slices.ContainsFunc(causes, refuted) {
 			doubted = append(doubted, r)
 		}
 	}
@@ -86,6 +82,29 @@ func (s *survey) confirm() bool {
 		s.start(r, !together || r.alone)
 	}
 	return len(alone)+len(doubted) > 0
+}
+
+// shownAlone gives the causes that a confirmed case has shown, and for each cause how many of
+// its simplest cases should have run alone after this round.
+func (s *survey) shownAlone() (shown map[cause]bool, wanted map[cause]int) {
+	shown, wanted = map[cause]bool{}, map[cause]int{}
+	hung := map[cause]bool{}
+	for _, r := range s.results {
+		for _, c := range r.causes() {
+			shown[c], hung[c] = shown[c] || r.confirmed(), hung[c] || r.stalled && r.confirmed()
+		}
+	}
+	for c := range shown {
+		switch misses := s.misses[c]; {
+		case hung[c]:
+			// Any hang will do to show the others, and each takes long to confirm.
+		case misses == 0:
+			wanted[c] = 1
+		case !shown[c]:
+			wanted[c] = triesAlone - misses
+		}
+	}
+	return shown, wanted
 }
 
 // trial is a case that is run alone, to see whether it shows a cause again.

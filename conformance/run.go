@@ -109,7 +109,7 @@ func run(ctx context.Context, subject crashsim.Subject, options Options, selecte
 	}
 	defer runner.Close()
 
-	s := &survey{Options: options, selection: selected, runner: runner, refuted: map[cause]bool{}, kills: map[int64]bool{}}
+	s := &survey{Options: options, selection: selected, runner: runner, misses: map[cause]int{}, kills: map[int64]bool{}}
 	if b, err := options.Gate.baselineFor(runner.Profile().Name, options.isPartial(), options.Thorough); err != nil {
 		return nil, err
 	} else if b != nil {

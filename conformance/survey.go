@@ -25,8 +25,8 @@ type survey struct {
 	unlisted unlisted
 	kills    map[int64]bool
 	trials   []trial
-	// refuted holds the causes that showed in a shared process and not alone.
-	refuted map[cause]bool
+	// misses counts the cases that showed a cause in a shared process and not alone.
+	misses map[cause]int
 	// reruns counts the times that doubted cases were run again in shared processes.
 	reruns int
 	hangs  hangs

@@ -59,7 +59,9 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	differs(sender.IsBot != h.FromBot, "sender.isBot", sender.IsBot, h.FromBot)
 	differs(sender.IsSelf, "sender.isSelf", true, false)
 	differs(chat != h.Chat, "target.id", m.Target.ID, h.Chat)
-	differs((m.Target.Kind != lifecycle.TargetDirect) != h.room, "target.kind", m.Target.Kind, map[bool]string{true: "group, channel or thread", false: "direct"}[h.room])
+	// A direct chat that several bots share is a group to an adapter that counts its members.
+	crowded := !h.room && (len(q.Bots) > 1 || slices.ContainsFunc(q.Said, func(s *crashsim.Said) bool { return s.FromBot }))
+	differs((m.Target.Kind != lifecycle.TargetDirect) != h.room && !crowded, "target.kind", m.Target.Kind, map[bool]string{true: "group, channel or thread", false: "direct"}[h.room])
 	differs(thread != h.Thread, "target.threadId", thread, h.Thread)
 	// All that is said in a direct chat is said to the bot.
 	differs(c.Mentioned != q.mentions(h) && (h.room || !c.Mentioned), "mentioned", c.Mentioned, q.mentions(h))

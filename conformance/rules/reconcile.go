@@ -75,6 +75,7 @@ func (q *inquiry) checkUnresolved(s *send, c *crashsim.Call, there []*post) {
 	case !findable || slices.ContainsFunc(there, func(p *post) bool { return !q.Profile.Kinds[p.Kind()].Findable }):
 	case q.Bridged && len(c.Requests) == 0:
 		// A framework may declare a look-up for some kinds of send only, which the protocol cannot say.
+	case len(there) > 0 && len(s.seen) < len(s.asked) && !q.driven("reconcile.partial"):
 	case len(there) == 0 || s.brokeOff(c):
 		q.because("the look-up never says that a unit did not land", c.End.Seq).warnIf(true).
 			report("The message had not landed, and stayed parked on a healthy platform.")

@@ -47,6 +47,7 @@ export function describe(host) {
     },
     notDriven: {
       ...notDriven,
+      ...(declared.reconcileUnknownSend && { "reconcile.partial": "a look-up cannot say that only part of a send has landed" }),
       ...(receives && !host.takesTurns && noTurns),
       ...(live.nativeStreaming && { "live.nativeStream": ownPreviews }),
       ...(live.progressUpdates && { "live.progress": ownPreviews }),

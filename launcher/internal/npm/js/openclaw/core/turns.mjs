@@ -35,7 +35,8 @@ function eventOf(context) {
   const { chatId = "", threadId } = scope.getStore()?.platform.hear(context) ?? {};
   return {
     accountId: context.AccountId,
-    mentioned: context.WasMentioned ?? context.ChatType === "direct",
+    // WasMentioned also holds for whatever follows the bot's own message in a thread.
+    mentioned: context.ChatType === "direct" || (context.ExplicitlyMentionedBot ?? context.WasMentioned),
     message: {
       id: String(context.MessageSid),
       target: { kind: threadId ? "thread" : context.ChatType, id: chatId, threadId },

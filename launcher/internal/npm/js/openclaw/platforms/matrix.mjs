@@ -18,4 +18,5 @@ export const matrix = {
   keyWindowMs: 23 * 60 * 60 * 1000,
   readError: ({ httpStatus, statusCode, data }) => readStatus(httpStatus ?? statusCode, data?.retry_after_ms),
   hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
+  notDriven: { "inbound.sender.isBot": "the plugin knows as bots only the other accounts of its own gateway" },
 };

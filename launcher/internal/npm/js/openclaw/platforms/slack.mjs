@@ -27,4 +27,5 @@ export const slack = {
   },
 
   hear: (ctx) => ({ chatId: ctx.NativeChannelId, threadId: ctx.MessageThreadId }),
+  notDriven: { "inbound.sender.isBot": "the plugin passes a bot's message on only from a room that has one of the account's named owners" },
 };
