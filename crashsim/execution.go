@@ -41,6 +41,8 @@ type execution struct {
 	// since holds the real time of each key's first attempt.
 	since     map[string]lifecycle.Millis
 	realSleep time.Duration
+	// pollsEnded belongs to the worker.
+	pollsEnded time.Time
 
 	// mu guards what follows, which requests and the worker touch too. The world
 	// takes it while locked, so it is never held while calling the world.

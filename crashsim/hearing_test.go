@@ -2,7 +2,9 @@ package crashsim_test
 
 import (
 	"context"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -54,6 +56,22 @@ var _ = Describe("a plan that listens", func() {
 		call := h.Heard[slices.IndexFunc(h.Heard, func(c *crashsim.Heard) bool { return c.Said == h.Said[0] })]
 		Expect(call.Answered.At).To(BeTemporally(">=", call.Start.At.Add(slow.Wait)))
 		Expect(call.Outcome).To(Equal(lifecycle.Dispatched))
+	})
+
+	It("does not take a send that waits for a long poll for a hang", func() {
+		channel := qatest.Channel{Start: func() qatest.Open {
+			return func(account *lifecycle.Account, send qatest.Send) (qatest.Send, func(), error) {
+				return func(ctx context.Context, r lifecycle.SendRequest) (parts, error) {
+					poll, _ := http.NewRequestWithContext(ctx, http.MethodPost, account.Connection.BaseURL()+"/v1/events", strings.NewReader(`{"after": 99, "waitMs": 60000}`))
+					poll.Header.Set("Authorization", "Bearer "+account.Connection.Token())
+					if answer, err := http.DefaultClient.Do(poll); err == nil {
+						_ = answer.Body.Close()
+					}
+					return send(ctx, r)
+				}, nil, nil
+			}
+		}}
+		Expect(runOne(channel, hello())).To(beDeliveredOnce())
 	})
 
 	It("ends deaf on an adapter that never asks for events", func() {

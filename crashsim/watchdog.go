@@ -9,6 +9,9 @@ import (
 // to be in the way of the others.
 const crowdedAfter = time.Second
 
+// pollPatience is how long a case may be silent before its long polls are answered.
+const pollPatience = time.Second
+
 // strainFactor is how much longer a process may be silent while it computes.
 const strainFactor = 3
 
@@ -32,6 +35,11 @@ func (w *worker) watch() {
 		at, troubled := x.activity()
 		if at.After(movedAt) {
 			movedAt = at
+		}
+		// A call may be waiting for its client's long poll, which is no hang.
+		if time.Since(at) > pollPatience && time.Since(x.pollsEnded) > pollPatience {
+			x.pollsEnded = time.Now()
+			x.stage.world.EndPolls()
 		}
 		if troubled && min(time.Since(at), calm) > patience {
 			x.stall(patience)

@@ -68,7 +68,7 @@ func (c *Call) await(poll Poll) (events []*Event, displaced bool) {
 		f.poll = c
 	}
 	for len(events) == 0 && !displaced && !w.frozen {
-		if w.hurried {
+		if w.hurried || began.Before(w.pollsEnded) {
 			poll.Wait = min(poll.Wait, hurriedWait)
 		}
 		left := poll.Wait - time.Since(began)
@@ -128,5 +128,13 @@ func (w *World) HurryPolls() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.hurried = true
+	w.wake()
+}
+
+// EndPolls cuts short the long polls that are open now.
+func (w *World) EndPolls() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.pollsEnded = time.Now()
 	w.wake()
 }

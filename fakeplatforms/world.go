@@ -48,6 +48,7 @@ type World struct {
 	throttled         map[throttleScope]time.Time
 	frozen            bool
 	thaws             int
+	pollsEnded        time.Time
 	hurried           bool
 	// changed is closed to wake the polls, and timer runs the next push.
 	changed chan struct{}
