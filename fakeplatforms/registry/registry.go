@@ -7,24 +7,30 @@ import (
 
 	"github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/fakeplatforms/discord"
+	"github.com/conform/conform/fakeplatforms/imessage"
+	"github.com/conform/conform/fakeplatforms/irc"
 	"github.com/conform/conform/fakeplatforms/matrix"
 	"github.com/conform/conform/fakeplatforms/mattermost"
 	"github.com/conform/conform/fakeplatforms/nextcloudtalk"
 	"github.com/conform/conform/fakeplatforms/qa"
 	"github.com/conform/conform/fakeplatforms/slack"
 	"github.com/conform/conform/fakeplatforms/telegram"
+	"github.com/conform/conform/fakeplatforms/twitch"
 )
 
 // All lists every platform, in order of name.
 func All() []fakeplatforms.Dialect {
 	return []fakeplatforms.Dialect{
 		discord.Dialect{},
+		imessage.Dialect{},
+		irc.Dialect{},
 		matrix.Dialect{},
 		mattermost.Dialect{},
 		nextcloudtalk.Dialect{},
 		qa.Dialect{},
 		slack.Dialect{},
 		telegram.Dialect{},
+		twitch.Dialect{},
 	}
 }
 
