@@ -8,15 +8,17 @@
  * @param {string} accountId
  * @param {Pick<Message, "target" | "relation" | "silent">} message
  */
-export function addressOf({ platform, config }, accountId, { target, relation, silent }) {
+export function addressOf({ plugin, platform, config }, accountId, { target, relation, silent }) {
+  const asked = { threadId: target.threadId || relation?.threadId, replyToId: relation?.replyToId };
+  const { threadId, replyToId } = platform.resolvesReplies && asked.replyToId ? plugin.threading.resolveReplyTransport(asked) : asked;
   return {
     cfg: config(),
     channel: platform.name,
     accountId,
     to: platform.to(target),
-    threadId: target.threadId || relation?.threadId,
-    replyToId: relation?.replyToId,
-    replyToIdSource: relation?.replyToId && "explicit",
+    threadId,
+    replyToId,
+    replyToIdSource: replyToId && "explicit",
     silent,
   };
 }

@@ -10,6 +10,7 @@ import { listen } from "./listen.mjs";
 import { deliver, reconcile, runHook, send } from "./outbound.mjs";
 import { render } from "./render.mjs";
 import { scope } from "./scope.mjs";
+import { webhookOf } from "./webhook.mjs";
 
 /**
  * @param {Awaited<ReturnType<typeof import("./load.mjs").load>>} loaded
@@ -38,7 +39,8 @@ export function bridge(loaded) {
     initialize: () => description,
 
     async open({ accountId, connection, stateDir, config, receive }) {
-      const settings = [platform.settings, config ?? {}, platform.endpoint(connection)].reduce(merge);
+      const webhook = receive ? await webhookOf(platform) : undefined;
+      const settings = [platform.settings, config ?? {}, platform.endpoint(connection), webhook?.settings ?? {}].reduce(merge);
       /** @type {Account} */
       const account = {
         id: accountId,
@@ -51,6 +53,7 @@ export function bridge(loaded) {
       };
       accounts.set(accountId, account);
       if (receive) await scope.run(account, listen, host, account);
+      return { webhookUrl: webhook?.url };
     },
 
     async close({ accountId }) {

@@ -41,7 +41,7 @@ export function describe(host) {
         idempotencyWindowMs: platform.keyWindowMs,
         hooks: declared.afterSendSuccess || declared.afterCommit,
         direct: Boolean(outbound.sendText),
-        retryAfter: true,
+        retryAfter: Boolean(platform.readError),
       },
       receive: receives ? { ackPolicy: platform.ackPolicy ?? "after-record" } : undefined,
     },

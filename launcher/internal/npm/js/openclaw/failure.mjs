@@ -46,7 +46,7 @@ export function readStatus(status, retryAfterMs) {
  */
 function read(causes, platform) {
   if (causes.some(({ code }) => code === "ECONNREFUSED")) return refused("transient");
-  const data = causes.map(platform.readError).find(Boolean);
+  const data = causes.map((cause) => platform.readError?.(cause)).find(Boolean);
   const undispatched = causes.find(({ code }) => code === "OPENCLAW_PLATFORM_MESSAGE_NOT_DISPATCHED");
   if (undispatched) return { ...(data ?? { kind: undispatched.retryable ? "transient" : "unknown" }), sent: "no" };
   return data ?? { kind: "unknown", sent: "maybe" };

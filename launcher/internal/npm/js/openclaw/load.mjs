@@ -12,11 +12,20 @@ import { replaceCore } from "./core/replace.mjs";
 import { skipPausesOf } from "./pauses.mjs";
 import { discord } from "./platforms/discord.mjs";
 import { matrix } from "./platforms/matrix.mjs";
+import { mattermost } from "./platforms/mattermost.mjs";
+import { nextcloudTalk } from "./platforms/nextcloud-talk.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
 import { runInline } from "./threads.mjs";
 
-const platforms = [discord, matrix, slack, telegram];
+const platforms = [
+  discord,
+  matrix,
+  mattermost,
+  nextcloudTalk,
+  slack,
+  telegram,
+];
 const knownVersion = "2026.9.6";
 
 /** These bring in all of OpenClaw, so each is loaded when it is first called. */

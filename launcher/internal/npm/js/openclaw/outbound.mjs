@@ -152,7 +152,7 @@ async function collect({ platform }, call) {
  */
 function partsOf(results) {
   /** @type {import("./types.mjs").ReceiptPart[]} */
-  const reported = results.flatMap(({ receipt, messageId }) => (receipt?.parts.length ? receipt.parts : messageId ? { platformMessageId: messageId } : []));
+  const reported = results.flatMap(({ receipt, messageId }) => (receipt?.parts.length ? receipt.parts : isId(messageId) ? { platformMessageId: messageId } : []));
   return [...new Map(reported.map((part) => [part.platformMessageId, part])).values()].map(
     ({ platformMessageId, kind, threadId, replyToId }, index) => ({
       platformMessageId,
@@ -162,4 +162,14 @@ function partsOf(results) {
       replyToId,
     }),
   );
+}
+
+/**
+ * Where the platform gives no id, a plugin says "unknown".
+ *
+ * @param {string | undefined} messageId
+ * @returns {messageId is string}
+ */
+function isId(messageId) {
+  return Boolean(messageId) && messageId !== "unknown";
 }

@@ -7,12 +7,15 @@
  * @property {string} name also the id of its channel in OpenClaw
  * @property {(connection: Connection) => object} endpoint the settings that lead to the fake; no `config` overrides them
  * @property {(connection: Connection) => Record<string, string>} [environment] the same, where a variable does that
+ * @property {(port: number, path: string) => object} [webhook] the settings that have the plugin take pushes there, on 127.0.0.1
  * @property {object} settings these open the account to everyone, since conform does the filtering
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
+ * @property {boolean} [resolvesReplies] whether the plugin counts on the gateway to ask it what a reply in a thread answers
  * @property {boolean} [voice] whether audioAsVoice makes a voice message
  * @property {number} [keyWindowMs] how long a repeated queue id is posted only once, if it is
- * @property {(error: any) => FailureData | undefined} readError reads the fields of one error, without its causes
+ * @property {(error: any) => FailureData | undefined} [readError] reads the fields of one error, without its causes;
+ *   left out if the plugin's errors have only text
  * @property {(context: InboundContext) => Heard} hear where a message came from, in the ids that a send uses
  * @property {"immediate"} [ackPolicy] where the platform leaves no other
  * @property {RegExp} [workers] the scripts that it runs in a thread for each account
