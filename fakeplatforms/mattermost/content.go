@@ -45,7 +45,10 @@ func showCard(m *fake.Message, card gjson.Result) {
 		lines = append(lines, field.Get("title").Str, markdown(field.Get("value")))
 	}
 	for _, action := range card.Get("actions").Array() {
-		lines = append(lines, action.Get("name").Str)
+		// A text that lists its buttons, for clients that show none, does not say them twice.
+		if label := action.Get("name").Str; !strings.Contains(lines[0], label) {
+			lines = append(lines, label)
+		}
 	}
 	if link := card.Get("title_link").Str; link != "" {
 		m.Links = append(m.Links, link)
