@@ -15,8 +15,8 @@ var (
 	// blockMark is markup only at the start of a line. Its last character is the one to escape.
 	blockMark = regexp.MustCompile(`^ *(?:[>#+=-]|\d+[.)])`)
 	entity    = regexp.MustCompile(`^&[#\w]{1,32};`)
-	// plainURL ends before anything that could be markup in it.
-	plainURL  = regexp.MustCompile(`^https?://(?:[[:alnum:]]+(?:_+[[:alnum:]]+)*|[./:?=&%#@+,-])+`)
+	// restOfURL follows the scheme, and ends before anything that could be markup.
+	restOfURL = regexp.MustCompile(`^//(?:[[:alnum:]]+(?:_+[[:alnum:]]+)*|[./:?=&%#@+,-])+`)
 	backticks = regexp.MustCompile("`+")
 	inTarget  = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", " ", "%20")
 )
@@ -40,18 +40,22 @@ func EscapeCommonMark(text string) string {
 }
 
 func escapeInline(out *strings.Builder, text string) {
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == 'h' && strings.HasPrefix(text[i:], "http") && plainURL.MatchString(text[i:]):
-			url := plainURL.FindString(text[i:])
-			out.WriteString(url)
-			i += len(url) - 1
-		case strings.IndexByte("\\*_~|<[]`", c) >= 0, c == '&' && entity.MatchString(text[i:]):
-			out.WriteByte('\\')
-			fallthrough
-		default:
-			out.WriteByte(c)
+	for {
+		i := strings.IndexAny(text, "\\*_~|<[]`&:")
+		if i < 0 {
+			out.WriteString(text)
+			return
 		}
+		out.WriteString(text[:i])
+		next := i + 1
+		switch {
+		case text[i] == ':' && (strings.HasSuffix(text[:i], "http") || strings.HasSuffix(text[:i], "https")):
+			next += len(restOfURL.FindString(text[next:]))
+		case text[i] != ':' && (text[i] != '&' || entity.MatchString(text[i:])):
+			out.WriteByte('\\')
+		}
+		out.WriteString(text[i:next])
+		text = text[next:]
 	}
 }
 

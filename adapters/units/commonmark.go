@@ -31,6 +31,9 @@ func (c CommonMark) Source(content Content) string {
 }
 
 func (c CommonMark) markup(text richtext.Text) string {
+	if !text.Formatted() {
+		return ""
+	}
 	text = slices.Clone(text)
 	for i, span := range text {
 		if !span.Style.Has(richtext.Code | richtext.CodeBlock) {
