@@ -74,6 +74,9 @@ var receiptReal = &Rule{
 					if part.PlatformMessageID != "" {
 						q.checkPart(s, c, part)
 					}
+					if part.EditToken != "" && !q.Profile.Kinds[fake.Text].Editable {
+						q.because("a part has an editToken where nothing can be edited", c.End.Seq).report("The receipt offers an edit, and %s has none.", q.Profile.Title)
+					}
 				}
 			}
 		}
