@@ -11,20 +11,26 @@ import { messageOf } from "../protocol/index.mjs";
 import { replaceCore } from "./core/replace.mjs";
 import { skipPausesOf } from "./pauses.mjs";
 import { discord } from "./platforms/discord.mjs";
+import { imessage } from "./platforms/imessage.mjs";
+import { irc } from "./platforms/irc.mjs";
 import { matrix } from "./platforms/matrix.mjs";
 import { mattermost } from "./platforms/mattermost.mjs";
 import { nextcloudTalk } from "./platforms/nextcloud-talk.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
+import { twitch } from "./platforms/twitch.mjs";
 import { runInline } from "./threads.mjs";
 
 const platforms = [
   discord,
+  imessage,
+  irc,
   matrix,
   mattermost,
   nextcloudTalk,
   slack,
   telegram,
+  twitch,
 ];
 const knownVersion = "2026.9.6";
 

@@ -1,0 +1,13 @@
+/** @type {import("../types.mjs").Platform} */
+export const imessage = {
+  name: "imessage",
+  endpoint: ({ cliPath, dbPath }) => ({ cliPath, dbPath }),
+  settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open", groups: { "*": { requireMention: false } } },
+  to: ({ id }) => `chat_id:${id}`,
+  threadKind: "nativeThread",
+  hear: (context) => ({ chatId: String(context.ChatId) }),
+  notDriven: {
+    "attachments.upload": "the plugin sends a file with imsg send-attachment, and the fake has only imsg rpc",
+    "inbound.sender.isBot": "iMessage does not mark bots",
+  },
+};
