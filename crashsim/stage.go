@@ -29,6 +29,7 @@ type stage struct {
 	// reusesDirs is for random plans, which come in great numbers. A failure is confirmed alone,
 	// in a new folder.
 	reusesDirs bool
+	listens    bool
 	shelf      *shelf
 	profile    *fake.Profile
 	world      *fake.World
@@ -44,7 +45,7 @@ func newStage(server *fake.Server, plan *Plan, r *Runner) (*stage, error) {
 	s := &stage{
 		name:  "c" + strconv.FormatInt(stages.Add(1), 10),
 		shelf: &r.shelf, dirs: &r.dirs, reusesDirs: plan.Tentative && !plan.Alone,
-		profile: server.Profile(), world: server.NewWorld(),
+		listens: plan.Listens, profile: server.Profile(), world: server.NewWorld(),
 		chats: map[fake.ChatKind]string{},
 	}
 	if slices.ContainsFunc(plan.Faults, func(f Fault) bool { return f.Kind == Refuse }) {
@@ -135,8 +136,8 @@ var targetKinds = map[fake.ChatKind]lifecycle.TargetKind{
 
 func (s *stage) target(route Route) lifecycle.Target {
 	kind := s.profile.ChatFor(route.Chat)
-	if kind == fake.Direct {
-		// A world has one human, and so one direct chat.
+	// A world has one human, and so one direct chat. Where a room stands in for that, a bot may listen to only one.
+	if kind == fake.Direct || s.listens {
 		route.Chat = kind
 	}
 	if s.chats[route.Chat] == "" {
