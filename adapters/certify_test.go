@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/reports"
 )
 
@@ -81,7 +82,7 @@ func (r reference) expectCertificate(report *reports.Report, pushed bool) {
 		media = certificate.Kinds[i].Guarantee
 	}
 	Expect(media).To(Equal(r.media))
-	Expect(certificate.Origin).To(Equal(r.origin))
+	Expect(certificate.Origin).To(Equal(cmp.Or(r.origin, lifecycle.OriginNone)))
 	Expect(certificate.Inbound).To(HaveField("Guarantee", r.inbound))
 	Expect(certificate.Capabilities).To(HaveEach(HaveField("State", BeElementOf(reports.StateProven, reports.StateNotDeclared))))
 	Expect(report.Stats.Crashes).To(BeNumerically(">=", 200))

@@ -19,7 +19,7 @@ type reference struct {
 	alwaysWhole bool
 
 	// These are what its certificate must say. because is part of the reason for the guarantee
-	// of text, and media is empty if it sends no files.
+	// of text, and media and origin are empty if it has none.
 	text, media, inbound reports.Guarantee
 	because, origin      string
 	// warnings lists the rules whose warnings the platform leaves no way to avoid.
