@@ -42,7 +42,7 @@ func (q *inquiry) checkSpacing(s *send) {
 		// A message with something added to it cannot be laid over the input.
 		if !strings.Contains(typed, shown) && strings.Contains(squeeze(typed), squeeze(shown)) {
 			q.because("the spaces or line breaks of plain text are changed", p.request.Seq).report("%s does not have the spaces and line breaks that were typed.", p)
-		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !q.Profile.OneLine && !strings.Contains(p.Text, "\n  ") {
+		} else if strings.Contains(s.Payloads[0].Text, "\n  ") && len(s.posts) == 1 && !q.Profile.OneLine && q.canStayText(s) && !strings.Contains(p.Text, "\n  ") {
 			q.because("plain text loses its indentation", p.request.Seq).warnIf(true).report("%s has no indented line.", p)
 		}
 	}

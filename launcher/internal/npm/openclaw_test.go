@@ -11,6 +11,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	"github.com/onsi/gomega/gexec"
 
 	"github.com/conform/conform/conformance"
 	fake "github.com/conform/conform/fakeplatforms"
@@ -48,6 +50,40 @@ func replayOpenClaw(ctx context.Context, target, platform, manifest, caseID stri
 	return report.Cases[0]
 }
 
+// withoutBridge makes a world with a bot and a group, and the command that shows a finding there.
+func withoutBridge(ctx context.Context, platform string) (world *fake.World, group string, script func(args ...string) *exec.Cmd) {
+	GinkgoHelper()
+	root, _, env := installOpenClaw(ctx, platform)
+	dialect, err := platforms.Find(platform)
+	Expect(err).NotTo(HaveOccurred())
+	server, err := fake.Listen(dialect, 0)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(server.Close)
+	world = server.NewWorld()
+	connection := world.AddAccount().Settings()
+	group = world.AddChat(fake.Group)
+	served, err := json.Marshal(map[string]any{"platform": platform, "connection": connection, "targets": map[string]string{"group": group}})
+	Expect(err).NotTo(HaveOccurred())
+	file, err := filepath.Abs("testdata/openclaw-findings.mjs")
+	Expect(err).NotTo(HaveOccurred())
+	return world, group, func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, "node", append([]string{file}, args...)...)
+		// Of the bridge, this keeps only the confinement to loopback.
+		cmd.Dir, cmd.Env, cmd.Stdin = root, append(append(os.Environ(), env...), "TMPDIR="+GinkgoT().TempDir()), bytes.NewReader(served)
+		return cmd
+	}
+}
+
+// listening starts the script that prints what a plugin passes to its agent.
+func listening(cmd *exec.Cmd) *gexec.Session {
+	GinkgoHelper()
+	session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(func() { session.Kill().Wait(time.Minute) })
+	Eventually(session, time.Minute).Should(gbytes.Say("(?m)^connected"))
+	return session
+}
+
 var _ = Describe("OpenClaw 2026.9.6", Label("openclaw"), func() {
 	BeforeEach(func() {
 		if os.Getenv("CONFORM_TEST_OPENCLAW") == "" {
@@ -79,6 +115,9 @@ var _ = Describe("OpenClaw 2026.9.6", Label("openclaw"), func() {
 		Entry(nil, "slack", "send/short/direct/crash-after-post.u0.a1"),
 		Entry(nil, "matrix", "look-up/short/direct/crash-after-post.u0.a1"),
 		Entry(nil, "discord", "edit/short/thread/clean"),
+		Entry(nil, "telegram", "inbound/founding-failure"),
+		Entry(nil, "matrix", "inbound/short/thread/clean"),
+		Entry(nil, "discord", "mention/short/room/clean"),
 	)
 
 	It("names the version to install when an export is missing", func(ctx context.Context) {
@@ -90,25 +129,38 @@ var _ = Describe("OpenClaw 2026.9.6", Label("openclaw"), func() {
 			MatchRegexp(`openclaw 2025.1.1 has no .*npm install openclaw@2026.9.6`)))
 	})
 
-	DescribeTable("shows a finding without the bridge", func(ctx context.Context, platform, finding, printed string, shown []any, faults ...fake.Fault) {
-		root, _, env := installOpenClaw(ctx, platform)
-		dialect, err := platforms.Find(platform)
-		Expect(err).NotTo(HaveOccurred())
-		server, err := fake.Listen(dialect, 0)
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(server.Close)
-		world := server.NewWorld()
-		world.Arm(fake.Post, faults...)
-		served, err := json.Marshal(map[string]any{
-			"platform": platform, "connection": world.AddAccount().Settings(), "targets": map[string]string{"group": world.AddChat(fake.Group)},
-		})
-		Expect(err).NotTo(HaveOccurred())
-		script, err := filepath.Abs("testdata/openclaw-findings.mjs")
-		Expect(err).NotTo(HaveOccurred())
+	DescribeTable("cuts a short code block in two without the bridge", func(ctx context.Context, platform string) {
+		world, _, script := withoutBridge(ctx, platform)
+		Expect(script("many-fences").CombinedOutput()).To(ContainSubstring("ok: "))
+		Expect(world.Ledger().Messages).To(ContainElement(HaveField("Text", MatchRegexp(`begin \d+[a-z\s]*$`))))
+	}, Entry(nil, "slack"), Entry(nil, "discord"))
 
-		cmd := exec.CommandContext(ctx, "node", script, finding)
-		// Of the bridge, this keeps only the confinement to loopback.
-		cmd.Dir, cmd.Env, cmd.Stdin = root, append(append(os.Environ(), env...), "TMPDIR="+GinkgoT().TempDir()), bytes.NewReader(served)
+	It("passes Slack's escapes on to the agent, without the bridge", func(ctx context.Context) {
+		world, group, script := withoutBridge(ctx, "slack")
+		session := listening(script("listen"))
+		world.Say(fake.Message{Chat: group, Text: "2 < 3 & 4"})
+		Eventually(session, time.Minute).Should(gbytes.Say("heard: 2 &lt; 3 &amp; 4"))
+	})
+
+	It("drops what is written on Matrix between a kill and the restart, without the bridge", func(ctx context.Context) {
+		world, group, script := withoutBridge(ctx, "matrix")
+		state := GinkgoT().TempDir()
+		first := listening(script("listen", state))
+		world.Say(fake.Message{Chat: group, Text: "before"})
+		Eventually(first, time.Minute).Should(gbytes.Say("heard: before"))
+		first.Kill().Wait(time.Minute)
+		world.Say(fake.Message{Chat: group, Text: "meanwhile"})
+
+		second := listening(script("listen", state))
+		world.Say(fake.Message{Chat: group, Text: "after"})
+		Eventually(second, time.Minute).Should(gbytes.Say("heard: after"))
+		Expect(string(second.Out.Contents())).NotTo(ContainSubstring("heard: meanwhile"))
+	})
+
+	DescribeTable("shows a finding without the bridge", func(ctx context.Context, platform, finding, printed string, shown []any, faults ...fake.Fault) {
+		world, _, script := withoutBridge(ctx, platform)
+		world.Arm(fake.Post, faults...)
+		cmd := script(finding)
 		output, err := cmd.CombinedOutput()
 		Expect(err).NotTo(HaveOccurred(), "%s", output)
 		Expect(string(output)).To(MatchRegexp("(?m)^" + printed))

@@ -1,4 +1,4 @@
-// Usage: node openclaw-findings.mjs FINDING < served.json
+// Usage: node openclaw-findings.mjs FINDING [STATE_DIR] < served.json
 //
 // Shows one finding by calling a published plugin with no bridge. served.json holds
 // the line that `conform serve --json` prints. Run it where the plugin is installed.
@@ -8,18 +8,18 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 const { platform, connection, targets } = JSON.parse(readFileSync(0, "utf8").split("\n")[0]);
-const { baseUrl, token, userId } = connection;
-const state = mkdtempSync(join(tmpdir(), "openclaw-"));
+const { baseUrl, token, appToken, userId } = connection;
+const state = process.argv[3] ?? mkdtempSync(join(tmpdir(), "openclaw-"));
 writeFileSync(join(state, "openclaw.json"), '{"logging": {"level": "silent"}}');
 Object.assign(process.env, { OPENCLAW_STATE_DIR: state, SLACK_API_URL: `${baseUrl}/api/`, DISCORD_API_URL: `${baseUrl}/api/v10` });
 
 const [dir, to, settings] = {
   telegram: ["openclaw/dist/extensions/telegram", targets.group, { botToken: token, apiRoot: baseUrl }],
-  slack: ["@openclaw/slack/dist", `channel:${targets.group}`, { botToken: token }],
+  slack: ["@openclaw/slack/dist", `channel:${targets.group}`, { botToken: token, appToken, requireMention: false }],
   discord: ["@openclaw/discord/dist", `channel:${targets.group}`, { token }],
   matrix: ["@openclaw/matrix/dist", `room:${targets.group}`, { homeserver: baseUrl, accessToken: token, userId, network: { dangerouslyAllowPrivateNetwork: true } }],
 }[platform];
-const cfg = { channels: { [platform]: settings } };
+const cfg = { channels: { [platform]: { ...settings, groupPolicy: "open", ...(platform === "matrix" && { dm: { policy: "open", allowFrom: ["*"] } }) } } };
 
 const installed = (path) => import(resolve("node_modules", path));
 const entry = (await installed(`${dir}/index.js`)).default;
@@ -39,6 +39,31 @@ writeFileSync(file.mediaUrl, "a file");
 
 const findings = {
   send: async () => `${(await send("pong")).length} parts`,
+
+  async "many-fences"() {
+    const block = (n) => `\`\`\`\nbegin ${n}\n${"one line of code\n".repeat(6)}end ${n}\n\`\`\``;
+    return `${(await send(Array.from({ length: 90 }, (_, n) => block(n)).join("\n"))).length} parts`;
+  },
+
+  // It runs until it is killed, with OpenClaw's own queue, sessions and turns. A hook prints what the agent would get.
+  async listen() {
+    const queues = Object.values(await installed("openclaw/dist/ingress-queue-D-wMlCUi.mjs"));
+    const create = queues.find(({ name }) => name === "createChannelIngressQueue");
+    runtime.state.openChannelIngressQueue = (options) => create({ ...options, channelId: platform });
+    const tap = mkdtempSync(join(tmpdir(), "tap-"));
+    writeFileSync(join(tap, "openclaw.plugin.json"), '{"id": "tap", "configSchema": {"type": "object"}}');
+    writeFileSync(join(tap, "package.json"), '{"name": "tap", "type": "module", "openclaw": {"extensions": ["./index.js"]}}');
+    const hook = '({ content }) => (console.log("heard:", content), { handled: true })';
+    writeFileSync(join(tap, "index.js"), `export default { id: "tap", register: (api) => api.on("before_dispatch", ${hook}) };`);
+    cfg.plugins = { allow: ["tap"], load: { paths: [tap] }, entries: { tap: { enabled: true } } };
+    (await installed("openclaw/dist/plugin-sdk/runtime-config-snapshot.js")).setRuntimeConfigSnapshot(cfg);
+    (await installed("openclaw/dist/plugins/loader.js")).loadOpenClawPlugins({ config: cfg, onlyPluginIds: ["tap"] });
+    const { log } = console;
+    await plugin.gateway.startAccount({
+      cfg, accountId: "default", account: await plugin.config.resolveAccount(cfg, "default"), abortSignal: new AbortController().signal,
+      runtime: { log, error: log }, channelRuntime: runtime.channel, getStatus: () => ({}), setStatus: ({ connected }) => connected && log("connected"),
+    });
+  },
 
   async "reply-to-deleted"() {
     const gone = await idOf(send("question"));
