@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/htmltext"
 )
 
 const htmlFormat = "org.matrix.custom.html"
@@ -50,7 +51,7 @@ func show(call *fake.Call, m *fake.Message, content fields) {
 		}
 	}
 	formatted := content["formatted_body"].Str
-	if content["format"].Str == htmlFormat && formatted != "" && showHTML(m, formatted) {
+	if content["format"].Str == htmlFormat && formatted != "" && htmltext.Show(m, formatted) {
 		return
 	}
 	if inReplyTo(content) != "" {

@@ -1,4 +1,5 @@
-package matrix
+// Package htmltext works out what a reader sees of HTML.
+package htmltext
 
 import (
 	"slices"
@@ -44,9 +45,9 @@ type page struct {
 	gap byte
 }
 
-// showHTML sets the message's Text, and adds to its Links and Forms. It reports
+// Show sets the message's Text, and adds to its Links and Forms. It reports
 // false for HTML that is nested too deep to parse.
-func showHTML(m *fake.Message, source string) bool {
+func Show(m *fake.Message, source string) bool {
 	container := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
 	nodes, err := html.ParseFragment(strings.NewReader(source), container)
 	if err != nil {
