@@ -151,7 +151,7 @@ func (s *stage) target(route Route) lifecycle.Target {
 	if s.thread == "" {
 		s.thread = s.world.Say(fake.Message{Chat: chat, Text: "Orders", OpensThread: true})
 	}
-	return lifecycle.Target{Kind: lifecycle.TargetThread, ID: chat, ParentID: chat, ThreadID: s.thread}
+	return lifecycle.Target{Kind: lifecycle.TargetThread, ID: chat, ParentID: chat, ThreadID: s.profile.ThreadIDs.Of(s.thread)}
 }
 
 func (s *stage) kindOf(chat string) fake.ChatKind {

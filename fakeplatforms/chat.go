@@ -79,6 +79,7 @@ func (w *World) Say(message Message) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	chat := w.chat(message.Chat)
+	message.Thread = w.server.profile.ThreadIDs.First(message.Thread)
 	if message.ID = ""; !message.FromBot {
 		message.Sender = w.human
 	}

@@ -29,6 +29,8 @@ type Profile struct {
 	Threads bool
 	Replies Replies
 	Quotes  bool
+	// ThreadIDs is set where a thread does not go by the id of its first message.
+	ThreadIDs *ThreadIDs `json:"-"`
 
 	// Kinds says what can be done with each kind of message.
 	Kinds map[Kind]Abilities

@@ -45,6 +45,10 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	if q.Profile.Inbound.ThreadsAreChats && chat == h.Thread {
 		chat, thread = h.Chat, cmp.Or(thread, chat)
 	}
+	// Where threads have ids of their own, a message that is in none comes with that of the one it starts.
+	if ids := q.Profile.ThreadIDs; ids != nil && h.Thread == "" && thread == ids.Of(h.ID) {
+		thread = ""
+	}
 	// Some platforms know a direct chat only by the other party, who may here be a bot.
 	if !h.room && h.FromBot && chat == h.Sender {
 		chat = h.Chat

@@ -77,7 +77,7 @@ var routingThread = &Rule{
 	Fix:     "Set the thread from target.threadId in the one place that builds every request.",
 	check: func(q *inquiry) {
 		q.eachPost(func(s *send, p *post) {
-			want := s.Message.ThreadID()
+			want := q.Profile.ThreadIDs.First(s.Message.ThreadID())
 			if want == "" && q.Profile.Replies == fake.ThreadReplies && s.Message.ReplyToID() != "" && cmp.Or(p.Thread, s.Message.ReplyToID()) == s.Message.ReplyToID() {
 				// Whether a reply opens its thread is routing.reply's to say. The rest must follow it.
 				if want = p.Thread; slices.Contains(s.posts, p) {
