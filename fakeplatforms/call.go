@@ -184,6 +184,14 @@ func (c *Call) touch(change Event, message *Message) {
 	}
 }
 
+// Change runs change, which alters what the dialect keeps in Native, unless a fault keeps the
+// request from being applied. It runs for a repeat too. Call it after any Post.
+func (c *Call) Change(change func()) {
+	if c.admit(); !c.blocked {
+		change()
+	}
+}
+
 // NewSerial is a number that is unique on the server, to make a file's id from.
 func (c *Call) NewSerial() int64 { return serials.Add(1) }
 

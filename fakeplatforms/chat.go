@@ -149,9 +149,20 @@ func (w *World) name(chat *Chat, message *Message) {
 	w.lastSerial++
 	chat.named++
 	message.Serial, message.Chat, message.SentAt = w.lastSerial, chat.ID, time.Now()
+	if sealer, ok := w.server.dialect.(Sealer); ok && message.ID == "" && len(w.accounts) > 0 {
+		sealer.Seal(message, chat, w.accounts[0], w.humanSerial)
+	}
 	if message.ID == "" {
 		message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
 	}
+}
+
+// Sealer is a Dialect on whose platform a message is encrypted for one reader, and its id
+// is made from its content. Only a world's first bot can read what the human writes.
+type Sealer interface {
+	// Seal sets the ID of a message from the human, whose own id was made from that serial.
+	// It runs with the world locked.
+	Seal(message *Message, chat *Chat, reader *Account, humanSerial int64)
 }
 
 func (w *World) add(chat *Chat, message *Message) {

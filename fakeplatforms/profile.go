@@ -125,6 +125,8 @@ type Inbound struct {
 	NoEdits bool
 	// BotsUnmarked says that no message shows whether a bot wrote it.
 	BotsUnmarked bool
+	// OneReader says that only one bot can read what the human writes. See [Sealer].
+	OneReader bool
 	// ThreadsAreChats says that a thread has an id that can stand for its chat's.
 	ThreadsAreChats bool
 }
