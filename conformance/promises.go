@@ -41,9 +41,12 @@ func (e *evidence) inbound(certificate reports.Certificate) *reports.Inbound {
 	return inbound
 }
 
-// gaps words what the run saw go wrong that no adapter could have helped.
+// gaps words where the fake stops short of the real wire, and what the run saw go wrong that no adapter could have helped.
 func (e *evidence) gaps() []string {
 	gaps := []string{}
+	if e.profile.Seam != "" {
+		gaps = append(gaps, e.profile.Seam)
+	}
 	note := func(met func(send) bool, format string) {
 		if slices.ContainsFunc(e.Records, func(r *record) bool { return slices.ContainsFunc(r.Sends, met) }) {
 			gaps = append(gaps, fmt.Sprintf(format, e.profile.Title))

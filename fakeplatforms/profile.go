@@ -10,6 +10,8 @@ type Profile struct {
 	// Hosts are the real service's host names, in lower case. A [Proxy] serves the whole
 	// fake under each.
 	Hosts []string
+	// Seam is set where the fake stands short of the real wire. Every certificate repeats it.
+	Seam string
 
 	// Wire is how a post travels, which decides the faults that it can meet.
 	Wire Wire
@@ -19,7 +21,7 @@ type Profile struct {
 	NoIDs bool
 
 	// TextLimit is a length of plain ASCII text that one message always holds,
-	// and TextOverflow one that it never holds.
+	// and TextOverflow one that it never holds, or 0 if none is known.
 	TextLimit, TextOverflow int
 	// OneLine says that no message can hold a line break.
 	OneLine bool

@@ -102,7 +102,8 @@ type Certificate struct {
 	// Inbound is absent for an adapter that does not receive.
 	Inbound      *Inbound     `json:"inbound,omitempty"`
 	Capabilities []Capability `json:"capabilities"`
-	// Gaps says what went wrong in the run that no adapter could have helped.
+	// Gaps says what went wrong in the run that no adapter could have helped, and where
+	// the simulated platform stops short of the real wire.
 	Gaps []string `json:"gaps,omitempty"`
 }
 
