@@ -59,7 +59,7 @@ var shownByAll = shown{"A plain message outlives a kill at any point, and its re
 
 var registered []reference
 
-func register(r reference) bool {
+func register(r reference) bool { //nolint:unparam // The result lets a file call it at the top level.
 	registered = append(registered, r)
 	return true
 }

@@ -16,7 +16,7 @@ import (
 var _ = Describe("the socket", func() {
 	dial := func(ctx context.Context, query string, header http.Header) *websocket.Conn {
 		GinkgoHelper()
-		conn, _, err := websocket.Dial(ctx, world.URL()+"/api/v4/websocket"+query, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
+		conn, _, err := websocket.Dial(ctx, world.URL()+"/api/v4/websocket"+query, &websocket.DialOptions{HTTPHeader: header})
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { _ = conn.CloseNow() })
 		return conn

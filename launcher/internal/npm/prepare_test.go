@@ -140,7 +140,7 @@ var _ = Describe("Install", func() {
 			Expect(runCommand(context.Background(), ".", append(bridge.Command, "--check")...)).To(MatchError(ContainSubstring(want)))
 		},
 		Entry("no adapter", "export const createMemoryState = () => {};", "it is not a Chat SDK adapter"),
-		Entry("another platform", "export const createTeamsAdapter = () => {};", "drives only discord, slack and telegram"),
+		Entry("another platform", "export const createPigeonAdapter = () => {};", "the Chat SDK bridge drives only "),
 		Entry("a broken one", `throw new Error("no such feature");`, "no such feature. Try another version"),
 	)
 })
