@@ -20,6 +20,8 @@ type Layout struct {
 	FitsCard richtext.Fits
 	// Voice says that the platform has voice notes. Otherwise they go as files.
 	Voice bool
+	// BareVoice says that a voice note takes no caption, though other files do.
+	BareVoice bool
 }
 
 // piece is one planned message, before it is written in either form.
@@ -54,11 +56,15 @@ func (l Layout) planBody(payload lifecycle.Payload) []piece {
 	for _, file := range payload.Attachments {
 		files = append(files, piece{file: &file})
 	}
-	if len(files) > 0 && !text.Blank() && l.FitsCaption != nil && l.FitsCaption(text) {
+	if len(files) > 0 && !text.Blank() && l.takesCaption(files[0].file) && l.FitsCaption(text) {
 		files[0].text = text
 		return files
 	}
 	return append(files, planText(text, l.FitsText)...)
+}
+
+func (l Layout) takesCaption(file *lifecycle.Attachment) bool {
+	return l.FitsCaption != nil && (!l.BareVoice || file.Kind != lifecycle.AttachmentVoice)
 }
 
 func planText(text richtext.Text, fits richtext.Fits) []piece {
