@@ -1,0 +1,3 @@
+// Package whatsapp simulates WhatsApp's Cloud API. Start at [Dialect];
+// docs/platforms/whatsapp.md says what is modelled.
+package whatsapp
