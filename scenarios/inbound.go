@@ -78,8 +78,11 @@ func (c *catalogue) addInbound() {
 		}
 	}
 	for _, name := range []string{"image", "card", "long-text"} {
-		s := shapeNamed(name)
-		c.listen("inbound", s, thread, one(c.answer(s, thread)))
+		s, r := shapeNamed(name), thread
+		if !c.Profile.Threads {
+			r = direct
+		}
+		c.listen("inbound", s, r, one(c.answer(s, r)))
 	}
 	for _, r := range []*route{direct, room, thread} {
 		t, asked := troubles{c, short, r, 0}, c.answer(short, r)
