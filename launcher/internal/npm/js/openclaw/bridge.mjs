@@ -52,7 +52,7 @@ export function bridge(loaded) {
         tables: new Map(),
       };
       accounts.set(accountId, account);
-      if (receive) await scope.run(account, listen, host, account);
+      if (receive || platform.startsToSend) await scope.run(account, listen, host, account);
       return { webhookUrl: webhook?.url };
     },
 

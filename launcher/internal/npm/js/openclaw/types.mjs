@@ -12,6 +12,7 @@
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
  * @property {boolean} [resolvesReplies] whether the plugin counts on the gateway to ask it what a reply in a thread answers
+ * @property {boolean} [startsToSend] whether the plugin sends only through its receiver's connection
  * @property {boolean} [voice] whether audioAsVoice makes a voice message
  * @property {number} [keyWindowMs] how long a repeated queue id is posted only once, if it is
  * @property {(error: any) => FailureData | undefined} [readError] reads the fields of one error, without its causes;

@@ -38,7 +38,7 @@ function eventOf(context) {
     // WasMentioned also holds for whatever follows the bot's own message in a thread.
     mentioned: context.ChatType === "direct" || (context.ExplicitlyMentionedBot ?? context.WasMentioned),
     message: {
-      id: String(context.MessageSid),
+      id: String(context.MessageSidFull ?? context.MessageSid),
       target: { kind: threadId ? "thread" : context.ChatType, id: chatId, threadId },
       sender: { id: String(context.SenderId), name: context.SenderName, isBot: context.SenderIsBot },
       relation: context.ReplyToId ? { kind: "reply", replyToId: context.ReplyToId } : undefined,

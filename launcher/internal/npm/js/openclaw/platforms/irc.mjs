@@ -8,6 +8,7 @@ export const irc = {
   ackPolicy: "immediate",
   hear: ({ OriginatingTo }) => ({ chatId: OriginatingTo.replace(/^(channel|irc):/, "") }),
   notDriven: {
+    "text.markdown": "the plugin takes Markdown out",
     "threads.reply": "the plugin speaks classic IRC, and writes a reply's target into the text",
     "inbound.sender.id": "the plugin names a sender by nick, user and host together",
     "inbound.sender.isBot": "classic IRC does not mark bots",

@@ -6,9 +6,11 @@ export const twitch = {
   settings: { requireMention: false, allowedRoles: ["all"] },
   to: ({ id }) => id,
   threadKind: "nativeThread",
+  startsToSend: true,
   ackPolicy: "immediate",
   hear: ({ To }) => ({ chatId: To.replace(/^twitch:channel:#?/, "") }),
   notDriven: {
+    "text.markdown": "the plugin takes Markdown out, since Twitch has no formatting",
     "inbound.sender.isBot": "Twitch does not mark bots",
     "inbound.mentioned": "the plugin drops or keeps a message by its mention, and does not pass that on",
   },
