@@ -93,7 +93,7 @@ func messageOf(event *fake.Event) fake.Object {
 	if len(m.Mentions) > 0 && client == "" {
 		message["content"] = strings.Repeat(mention+" ", len(m.Mentions)) + m.Text
 	}
-	if len(m.Mentions) > 0 && event.Chat.Kind != fake.Direct {
+	if len(m.Mentions) > 0 {
 		var mentions []fake.Object
 		for i, user := range m.Mentions {
 			mentions = append(mentions, fake.Object{"uid": user, "pos": i * (len(mention) + 1), "len": len(mention), "type": 0})
