@@ -9,6 +9,7 @@ import (
 	"github.com/conform/conform/fakeplatforms/discord"
 	"github.com/conform/conform/fakeplatforms/imessage"
 	"github.com/conform/conform/fakeplatforms/irc"
+	"github.com/conform/conform/fakeplatforms/line"
 	"github.com/conform/conform/fakeplatforms/matrix"
 	"github.com/conform/conform/fakeplatforms/mattermost"
 	"github.com/conform/conform/fakeplatforms/nextcloudtalk"
@@ -16,6 +17,8 @@ import (
 	"github.com/conform/conform/fakeplatforms/slack"
 	"github.com/conform/conform/fakeplatforms/telegram"
 	"github.com/conform/conform/fakeplatforms/twitch"
+	"github.com/conform/conform/fakeplatforms/whatsapp"
+	"github.com/conform/conform/fakeplatforms/zalopersonal"
 )
 
 // All lists every platform, in order of name.
@@ -24,6 +27,7 @@ func All() []fakeplatforms.Dialect {
 		discord.Dialect{},
 		imessage.Dialect{},
 		irc.Dialect{},
+		line.Dialect{},
 		matrix.Dialect{},
 		mattermost.Dialect{},
 		nextcloudtalk.Dialect{},
@@ -31,6 +35,8 @@ func All() []fakeplatforms.Dialect {
 		slack.Dialect{},
 		telegram.Dialect{},
 		twitch.Dialect{},
+		whatsapp.Dialect{},
+		zalopersonal.Dialect{},
 	}
 }
 
