@@ -90,7 +90,7 @@ func route(call *fake.Call) (fake.Endpoint, bool) {
 	return endpoint, isRequest(call.Body)
 }
 
-// otherCommand is a gap, unless the real program lacks the command too.
+// otherCommand is a gap: of the command line, only rpc and status are modelled.
 func otherCommand(socket *fake.Socket, command string) fake.Endpoint {
 	return fake.Endpoint{Name: "imsg " + command, Effect: fake.Other, Refuse: func(refusal *fake.Refusal, _ time.Duration) fake.Response {
 		return fake.Response{Body: []byte("imsg " + command + ": " + refusal.Text), Then: func() { socket.Close(0, "") }}
