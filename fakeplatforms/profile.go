@@ -31,11 +31,15 @@ type Profile struct {
 	Threads bool
 	Replies Replies
 	Quotes  bool
+	// NoDirectThreads says that ThreadReplies are only for rooms.
+	NoDirectThreads bool
 	// ThreadIDs is set where a thread does not go by the id of its first message.
 	ThreadIDs *ThreadIDs `json:"-"`
 
 	// Kinds says what can be done with each kind of message.
 	Kinds map[Kind]Abilities
+	// ImagesOnly says that a bot can send no other file by itself.
+	ImagesOnly bool
 
 	// IdempotencyKeys says that a write repeated under one key is applied once.
 	IdempotencyKeys bool

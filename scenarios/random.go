@@ -79,6 +79,7 @@ func Plans(options Options) *rapid.Generator[*crashsim.Plan] {
 				contents = append(contents, s.write(d.writer(s.name+strconv.Itoa(i))))
 			}
 		}
+		contents = slices.DeleteFunc(contents, func(message payloads) bool { return !d.canSend(message) })
 		d.contents[i], d.questions[i] = rapid.SampledFrom(contents), d.question(strconv.Itoa(i))
 	}
 	for mode, needs := range map[lifecycle.LiveMode][]*Capability{lifecycle.LivePartial: {Edit, Delete}, lifecycle.LiveNative: {NativeStream}} {

@@ -113,7 +113,14 @@ func (c *catalogue) canHappen(r *route, steps []crashsim.Step) bool {
 	inbound := c.Profile.Inbound
 	return (r != room || !c.Profile.NoRooms) && !slices.ContainsFunc(steps, func(step crashsim.Step) bool {
 		says := step.Says
-		return says != nil && (says.FromBot && inbound.BotsUnheard || says.Mentions && inbound.NoMentions || says.Reworded && inbound.NoEdits)
+		return !c.canSend(step.Payloads) || says != nil && (says.FromBot && inbound.BotsUnheard || says.Mentions && inbound.NoMentions || says.Reworded && inbound.NoEdits)
+	})
+}
+
+// canSend reports whether the platform takes the files of a message.
+func (c *catalogue) canSend(message payloads) bool {
+	return !c.Profile.ImagesOnly || !slices.ContainsFunc(message, func(p crashsim.Payload) bool {
+		return slices.ContainsFunc(p.Files, func(f crashsim.File) bool { return f.Kind == lifecycle.AttachmentFile })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 )
 
 func (q *inquiry) eachPost(visit func(s *send, p *post)) {
@@ -110,7 +111,7 @@ var routingReply = &Rule{
 					q.because("a reply target is kept from an earlier message", first.request.Seq).report("%s answers message %s, and is no reply.", first, first.ReplyTo)
 				}
 			case q.Profile.Replies == fake.ThreadReplies:
-				if s.Message.ThreadID() == "" && first.Thread != want {
+				if flat := q.Profile.NoDirectThreads && s.Message.Target.Kind == lifecycle.TargetDirect; !flat && s.Message.ThreadID() == "" && first.Thread != want {
 					found.report("%s is %s, and should open the thread of message %s.", first, inThread(first.Thread), want)
 				}
 			case first.ReplyTo != want:
