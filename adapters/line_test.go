@@ -26,7 +26,7 @@ var _ = register(reference{
 	parity: "exactly-once for text", conditions: 3,
 	shows: []shown{
 		{"An answer arrives whole though its reply token is spent, expired or lost in a restart", "inbound/long-text/direct/clean slow-handler/short/direct/clean inbound/short/direct/crash-*"},
-		{"A push whose answer is lost is repeated under its retry key, and the 409 gives its id", "send/short/direct/close-after@* send/short/direct/server-error-after@*"},
+		{"A push whose answer is lost is repeated under its retry key, and the 409 gives its id", "send/short/direct/close-after@* send/short/direct/5xx-after@*"},
 		{"The direct path still delivers, beside the durable one", "direct/short/direct/* direct/long-text/direct/clean"},
 	},
 	mutants: []mutant{
@@ -41,7 +41,7 @@ var _ = register(reference{
 		{"B07", "A push has no retry key and gets one attempt, so an answer that met a 500 is lost",
 			"https://github.com/openclaw/openclaw/pull/124464",
 			"delivery.no-loss", "", variant{
-				name: "gives a push up after a server error", of: line, focus: "send/short/direct/server-error@",
+				name: "gives a push up after a server error", of: line, focus: "send/short/direct/5xx-before@",
 				declare: func(c *lifecycle.Capabilities) { c.Delivery.IdempotencyKey = false },
 				wire: func(ctx context.Context, a *account, request *http.Request) (*http.Response, error) {
 					request.Header.Del("X-Line-Retry-Key")
