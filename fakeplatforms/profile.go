@@ -38,6 +38,8 @@ type Profile struct {
 
 	// Kinds says what can be done with each kind of message.
 	Kinds map[Kind]Abilities
+	// DeleteWindow, if set, is how long after its post a message can be deleted.
+	DeleteWindow time.Duration
 	// ImagesOnly says that a bot can send no other file by itself.
 	ImagesOnly bool
 
@@ -115,6 +117,8 @@ type Inbound struct {
 	GivesUp  bool
 	// InOrder says that a chat's next event is not pushed before the last is acknowledged.
 	InOrder bool
+	// PollConsumes says that an event is acknowledged by the very poll that is given it.
+	PollConsumes bool
 
 	// Repeats says that a message may be announced again, as a new event.
 	Repeats bool
@@ -146,6 +150,8 @@ type Streams struct {
 	Lifetime time.Duration
 	// ThreadsOnly says that a stream must be in a thread.
 	ThreadsOnly bool
+	// DirectRepliesOnly says that a stream must answer a message in a direct chat.
+	DirectRepliesOnly bool
 }
 
 // Replies is how a platform answers one particular message.

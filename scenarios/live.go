@@ -37,7 +37,11 @@ func (c *catalogue) addPreviews(family string, mode lifecycle.LiveMode, home *ro
 		live.Mode = mode
 		return c.add(family+variant, s, r, []crashsim.Step{asLive(c.send(s, r), live)}, slices.Concat(needs, more)...)
 	}
-	for _, r := range routes {
+	ways := routes
+	if !slices.Contains(ways, home) {
+		ways = append(slices.Clone(ways), home)
+	}
+	for _, r := range ways {
 		if story := add("", short, r, crashsim.Live{}); r == home || r == direct || c.Thorough {
 			story.next = troubles{c, short, r, 0}.ofLive
 		}
@@ -68,6 +72,8 @@ func (c *catalogue) addLive() {
 	home := direct
 	if c.Profile.Streams.ThreadsOnly {
 		home = thread
+	} else if c.Profile.Streams.DirectRepliesOnly {
+		home = directReply
 	}
 	c.addPreviews("stream", lifecycle.LiveNative, home, NativeStream)
 

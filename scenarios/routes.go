@@ -25,6 +25,9 @@ var (
 // ownChat is only for receiving, on a platform that reflects.
 var ownChat = &route{"own-chat", "the owner's chat with themself, where a bot's posts come back as theirs", nil, crashsim.Route{Chat: fake.Own}}
 
+// directReply is only for streams, on a platform that allows them nowhere else.
+var directReply = &route{"direct-reply", "a reply in a direct chat", []*Capability{Reply}, crashsim.Route{Chat: fake.Direct, Reply: crashsim.PlainReply}}
+
 var routes = []*route{
 	direct,
 	room,

@@ -30,6 +30,11 @@ func (o Options) drives(capability *Capability) bool {
 	return capability.Declared(o.Adapter.Capabilities) && o.Adapter.NotDriven[capability.Name] == ""
 }
 
+// reaches reports whether cases may take a route. A bridge's adapter may know only direct chats.
+func (o Options) reaches(route crashsim.Route) bool {
+	return o.Adapter.NotDriven["rooms"] == "" || route.Chat != fake.Group && route.Chat != fake.Forum
+}
+
 // hold is how long an answer is held back, to see whether a client gives up on it
 // and sends again.
 func (o Options) hold() time.Duration {
@@ -89,7 +94,7 @@ func (c *catalogue) add(family string, s *shape, r *route, steps []crashsim.Step
 		Uses: slices.Concat(s.needs, r.needs, needs),
 		path: []int{len(c.stories)},
 	}
-	if !c.canHappen(r, steps) {
+	if !c.canHappen(r, steps) || slices.ContainsFunc(steps, func(step crashsim.Step) bool { return !c.reaches(step.Route) }) {
 		return &story
 	}
 	for _, need := range story.Uses {
@@ -232,7 +237,7 @@ func Tables() (entries []Entry) {
 	for _, s := range append(slices.Clone(shapes), overflow) {
 		entries = append(entries, Entry{"shape", s.name, s.about})
 	}
-	for _, r := range append(slices.Clone(routes), ownChat) {
+	for _, r := range append(slices.Clone(routes), ownChat, directReply) {
 		entries = append(entries, Entry{"route", r.name, r.about})
 	}
 	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk, stuckDisk}) {

@@ -98,7 +98,7 @@ var inboundAckOrder = &Rule{
 						report("%s would offer a message again after a crash, and immediate gives that up.", q.Profile.Title)
 				}
 			}
-			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() {
+			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() && (ack.Via != fake.ViaPoll || !q.Profile.Inbound.PollConsumes) {
 				q.because("a message is acknowledged before its inbound call is answered", ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
 					report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
 			}

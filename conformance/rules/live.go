@@ -120,7 +120,7 @@ var liveNoOrphan = &Rule{
 				}
 			}
 			for _, p := range s.previews {
-				if !p.Deleted && !q.lostTrackOf(s, p) && !s.removalRefused() {
+				if !p.Deleted && !q.lostTrackOf(s, p) && !s.removalRefused() && !q.tooOldToRemove(s, p) {
 					q.because(s.causeOfOrphan(p), p.request.Seq, s.lastSeq()).report("The preview %s is still in the chat.", p)
 				}
 			}
@@ -142,6 +142,14 @@ func (q *inquiry) lostTrackOf(s *send, p *post) bool {
 func (s *send) removalRefused() bool {
 	return slices.ContainsFunc(s.allCalls, func(c *crashsim.Call) bool {
 		return removes(c) && slices.ContainsFunc(c.Requests, refusedByPlan)
+	})
+}
+
+// tooOldToRemove reports whether the platform's time for deleting a preview had passed when the
+// adapter was last asked to.
+func (q *inquiry) tooOldToRemove(s *send, p *post) bool {
+	return q.Profile.DeleteWindow > 0 && slices.ContainsFunc(s.allCalls, func(c *crashsim.Call) bool {
+		return removes(c) && c.End.At.Sub(p.request.At) > q.Profile.DeleteWindow
 	})
 }
 
