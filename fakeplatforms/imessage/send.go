@@ -2,15 +2,13 @@ package imessage
 
 import (
 	"cmp"
-	"mime"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/localfile"
 )
 
 // send posts the text and then the file, as two messages. It finds the row that it has made by
@@ -72,14 +70,11 @@ func (r request) recipient() (*fake.Chat, *fake.Refusal) {
 
 // attach is nil for what is no regular file, or is too large.
 func attach(path string) *fake.Message {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fake.MaxBodyBytes {
-		return nil
-	}
-	data, err := os.ReadFile(path)
+	file, err := localfile.Read(path)
 	if err != nil {
 		return nil
 	}
-	file, form := fake.File{Name: filepath.Base(path), MimeType: mime.TypeByExtension(filepath.Ext(path)), Data: data}, fake.FormFile
+	form := fake.FormFile
 	if strings.HasPrefix(file.MimeType, "image/") {
 		form = fake.FormImage
 	}
