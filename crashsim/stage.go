@@ -111,8 +111,8 @@ func (s *stage) message(index int, step Step, channel string) (lifecycle.Message
 	if step.Do != Hear && step.Do != Block {
 		message.Relation = s.relation(step.Route, message.Target)
 	}
-	if step.Live != nil {
-		// A native stream may have to name whom it is for.
+	if step.Live != nil || step.Route.Reply != NoReply {
+		// A native stream may have to name whom it is for, and a reply whom it answers.
 		message.Sender = &lifecycle.Sender{ID: s.bots[0].Human()}
 	}
 	for _, payload := range step.Payloads {

@@ -70,7 +70,7 @@ type dice struct {
 // Plans generates plans that mix several messages, accounts, faults and crashes.
 func Plans(options Options) *rapid.Generator[*crashsim.Plan] {
 	d := &dice{catalogue: &catalogue{Options: options}}
-	d.routes = rapid.SampledFrom(slices.DeleteFunc(slices.Clone(routes), func(r *route) bool { return !d.offers(r.needs...) }))
+	d.routes = rapid.SampledFrom(slices.DeleteFunc(slices.Clone(routes), func(r *route) bool { return !d.offers(r.needs...) || !d.reaches(r.Route) }))
 	for i := range mostSteps {
 		var contents []payloads
 		for _, s := range shapes {
@@ -125,6 +125,11 @@ func (d *dice) plan(t *rapid.T) *crashsim.Plan {
 			step.Do, step.Says, plan.Listens, plan.AllowBots = crashsim.Hear, d.questions[i], true, lifecycle.BotsOn
 		}
 		plan.Steps, points = append(plan.Steps, step), addLikelyPoints(points, i, step)
+	}
+	if plan.Listens && d.Profile.Inbound.OneReader {
+		for i := range plan.Steps {
+			plan.Steps[i].Account = 0
+		}
 	}
 	for range even(t, mostFaults+1, "faults") {
 		at, f := points[even(t, len(points), "point")], d.troubles[even(t, len(d.troubles), "fault")]
