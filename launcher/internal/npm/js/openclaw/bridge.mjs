@@ -39,7 +39,7 @@ export function bridge(loaded) {
     initialize: () => description,
 
     async open({ accountId, connection, stateDir, config, receive }) {
-      const webhook = receive ? await webhookOf(platform) : undefined;
+      const webhook = receive ? await webhookOf(platform, accountId, (call) => scoped(call)({ accountId })) : undefined;
       const settings = [platform.settings, config ?? {}, platform.endpoint(connection), webhook?.settings ?? {}].reduce(merge);
       /** @type {Account} */
       const account = {
@@ -50,13 +50,16 @@ export function bridge(loaded) {
         config: host.configWith({ [accountId]: settings }),
         environment: platform.environment?.(connection) ?? {},
         tables: new Map(),
+        closeWebhook: webhook?.close,
       };
       accounts.set(accountId, account);
+      if (platform.logIn) scope.run(account, platform.logIn, connection, accountId);
       if (receive || platform.startsToSend) await scope.run(account, listen, host, account);
       return { webhookUrl: webhook?.url };
     },
 
     async close({ accountId }) {
+      accounts.get(accountId)?.closeWebhook?.();
       await accounts.get(accountId)?.stopListening?.();
       accounts.delete(accountId);
     },

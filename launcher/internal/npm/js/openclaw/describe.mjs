@@ -26,7 +26,7 @@ export function describe(host) {
   const actions = actionsOf(host);
   const receives = Boolean(plugin.gateway?.startAccount);
   return {
-    platform: platform.name,
+    platform: platform.simulatedAs ?? platform.name,
     maxAccounts: 0,
     capabilities: {
       text: { markdown: true, chunking: true, maxLength: textLimitOf(host, { cfg: host.config(), accountId: "default" }) },

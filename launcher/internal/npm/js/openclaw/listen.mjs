@@ -6,6 +6,16 @@
 let registry;
 
 /**
+ * Finds the handler that a receiver has given the gateway's server.
+ *
+ * @param {string} path
+ * @returns {import("node:http").RequestListener | undefined}
+ */
+export function handlerAt(path) {
+  return registry?.httpRoutes.find((/** @type {{ path: string }} */ route) => route.path === path)?.handler;
+}
+
+/**
  * Returns once the plugin says that it is connected.
  *
  * @param {Host} host

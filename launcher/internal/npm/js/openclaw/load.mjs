@@ -13,24 +13,28 @@ import { skipPausesOf } from "./pauses.mjs";
 import { discord } from "./platforms/discord.mjs";
 import { imessage } from "./platforms/imessage.mjs";
 import { irc } from "./platforms/irc.mjs";
+import { line } from "./platforms/line.mjs";
 import { matrix } from "./platforms/matrix.mjs";
 import { mattermost } from "./platforms/mattermost.mjs";
 import { nextcloudTalk } from "./platforms/nextcloud-talk.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
 import { twitch } from "./platforms/twitch.mjs";
+import { zaloPersonal } from "./platforms/zalo-personal.mjs";
 import { runInline } from "./threads.mjs";
 
 const platforms = [
   discord,
   imessage,
   irc,
+  line,
   matrix,
   mattermost,
   nextcloudTalk,
   slack,
   telegram,
   twitch,
+  zaloPersonal,
 ];
 const knownVersion = "2026.9.6";
 

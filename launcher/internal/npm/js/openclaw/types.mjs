@@ -4,10 +4,13 @@
 
 /**
  * @typedef {object} Platform
- * @property {string} name also the id of its channel in OpenClaw
+ * @property {string} name the id of its channel in OpenClaw
+ * @property {string} [simulatedAs] conform's id for it, if that is another
  * @property {(connection: Connection) => object} endpoint the settings that lead to the fake; no `config` overrides them
  * @property {(connection: Connection) => Record<string, string>} [environment] the same, where a variable does that
  * @property {(port: number, path: string) => object} [webhook] the settings that have the plugin take pushes there, on 127.0.0.1
+ * @property {(path: string) => object} [route] the same, for a plugin that takes them on a route of the gateway's server
+ * @property {(connection: Connection, accountId: string) => void} [logIn] stores what an interactive login would have
  * @property {object} settings these open the account to everyone, since conform does the filtering
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
@@ -34,6 +37,7 @@
  * @property {Record<string, string>} environment
  * @property {Map<string, import("./stores/table.mjs").Table>} tables
  * @property {() => Promise<void>} [stopListening]
+ * @property {() => void} [closeWebhook]
  */
 
 /**
