@@ -127,6 +127,8 @@ type Inbound struct {
 	// MentionsOnly says that in a room a bot is told only of messages that mention it, and
 	// NoMentions that no message can.
 	MentionsOnly, NoMentions bool
+	// NoDirectMentions says that only a message in a room can show a mention.
+	NoDirectMentions bool
 	// NoIDs says that a message may come with no id, so that the bot has to make one up.
 	NoIDs bool
 	// Reflects says that a bot has an [Own] chat, in which its posts come back as the human's.

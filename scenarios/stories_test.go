@@ -37,7 +37,7 @@ var _ = Describe("the stories", func() {
 		ids := idsOf(scenarios.Stories(options))
 		for _, shape := range scenarios.Tables() {
 			for _, route := range scenarios.Tables() {
-				if shape.Table == "shape" && route.Table == "route" && shape.Name != "past-platform-limit" && route.Name != "own-chat" {
+				if shape.Table == "shape" && route.Table == "route" && shape.Name != "past-platform-limit" && route.Name != "own-chat" && route.Name != "direct-reply" {
 					Expect(ids).To(ContainElement("send/" + shape.Name + "/" + route.Name + "/clean"))
 				}
 			}

@@ -68,7 +68,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	differs((m.Target.Kind != lifecycle.TargetDirect) != h.room && !crowded, "target.kind", m.Target.Kind, map[bool]string{true: "group, channel or thread", false: "direct"}[h.room])
 	differs(thread != h.Thread, "target.threadId", thread, h.Thread)
 	// All that is said in a direct chat is said to the bot.
-	differs(c.Mentioned != q.mentions(h) && (h.room || !c.Mentioned), "mentioned", c.Mentioned, q.mentions(h))
+	differs(c.Mentioned != q.mentions(h) && (h.room || !c.Mentioned && !q.Profile.Inbound.NoDirectMentions), "mentioned", c.Mentioned, q.mentions(h))
 	if text := c.Text(); !strings.Contains(text, h.Text) {
 		same := 0
 		for text = text[max(0, strings.Index(text, head(h.Text, 6))):]; same < len(text) && same < len(h.Text) && text[same] == h.Text[same]; {
