@@ -25,6 +25,10 @@ func (w *worker) watch() {
 	now.sample(w.process, len(w.active), w.runner.staffing)
 	w.setStrain(now)
 	patience := max(w.runner.patience(), w.process.loadingTime())
+	if w.lane.alone && !w.runner.hurried.Load() {
+		// This is the last word on a hang, so it outlasts the half minute after which many clients give up.
+		patience = max(patience, w.runner.patience()*5/2)
+	}
 	// A call may have stood in line behind all that the process computed.
 	calm := time.Since(now.last)
 	if calm < patience/strainFactor {
