@@ -50,3 +50,11 @@ func (c CommonMark) mute(text string) string {
 	}
 	return c.massMention.ReplaceAllString(text, "$1\u200b$2")
 }
+
+// PlainOrCommonMark is the layout for a platform that takes text as typed, and CommonMark on
+// request, in messages of so many code points.
+func PlainOrCommonMark(limit int) Layout {
+	plain := richtext.FitsIn(limit, utf8.RuneCountInString, richtext.Text.Plain)
+	marked := richtext.FitsIn(limit, utf8.RuneCountInString, richtext.Text.CommonMark)
+	return Layout{Markup: richtext.Text.CommonMark, FitsText: func(text richtext.Text) bool { return plain(text) && (!text.Formatted() || marked(text)) }}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/fakeplatforms/discord"
+	"github.com/conform/conform/fakeplatforms/feishu"
 	"github.com/conform/conform/fakeplatforms/imessage"
 	"github.com/conform/conform/fakeplatforms/irc"
 	"github.com/conform/conform/fakeplatforms/line"
@@ -14,10 +15,12 @@ import (
 	"github.com/conform/conform/fakeplatforms/mattermost"
 	"github.com/conform/conform/fakeplatforms/nextcloudtalk"
 	"github.com/conform/conform/fakeplatforms/qa"
+	"github.com/conform/conform/fakeplatforms/qqbot"
 	"github.com/conform/conform/fakeplatforms/slack"
 	"github.com/conform/conform/fakeplatforms/telegram"
 	"github.com/conform/conform/fakeplatforms/twitch"
 	"github.com/conform/conform/fakeplatforms/whatsapp"
+	"github.com/conform/conform/fakeplatforms/zalo"
 	"github.com/conform/conform/fakeplatforms/zalopersonal"
 )
 
@@ -25,6 +28,7 @@ import (
 func All() []fakeplatforms.Dialect {
 	return []fakeplatforms.Dialect{
 		discord.Dialect{},
+		feishu.Dialect{},
 		imessage.Dialect{},
 		irc.Dialect{},
 		line.Dialect{},
@@ -32,10 +36,12 @@ func All() []fakeplatforms.Dialect {
 		mattermost.Dialect{},
 		nextcloudtalk.Dialect{},
 		qa.Dialect{},
+		qqbot.Dialect{},
 		slack.Dialect{},
 		telegram.Dialect{},
 		twitch.Dialect{},
 		whatsapp.Dialect{},
+		zalo.Dialect{},
 		zalopersonal.Dialect{},
 	}
 }

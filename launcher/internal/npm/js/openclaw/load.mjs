@@ -11,29 +11,35 @@ import { messageOf } from "../protocol/index.mjs";
 import { replaceCore } from "./core/replace.mjs";
 import { skipPausesOf } from "./pauses.mjs";
 import { discord } from "./platforms/discord.mjs";
+import { feishu } from "./platforms/feishu.mjs";
 import { imessage } from "./platforms/imessage.mjs";
 import { irc } from "./platforms/irc.mjs";
 import { line } from "./platforms/line.mjs";
 import { matrix } from "./platforms/matrix.mjs";
 import { mattermost } from "./platforms/mattermost.mjs";
 import { nextcloudTalk } from "./platforms/nextcloud-talk.mjs";
+import { qqbot } from "./platforms/qqbot.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
 import { twitch } from "./platforms/twitch.mjs";
+import { zalo } from "./platforms/zalo.mjs";
 import { zaloPersonal } from "./platforms/zalo-personal.mjs";
 import { runInline } from "./threads.mjs";
 
 const platforms = [
   discord,
+  feishu,
   imessage,
   irc,
   line,
   matrix,
   mattermost,
   nextcloudTalk,
+  qqbot,
   slack,
   telegram,
   twitch,
+  zalo,
   zaloPersonal,
 ];
 const knownVersion = "2026.9.6";
