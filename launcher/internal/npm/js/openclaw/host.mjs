@@ -14,7 +14,7 @@ import { openKeyedStore, openSyncKeyedStore } from "./stores/keyed.mjs";
 export function createHost({ plugin, platform, sdk, takesTurns, setRuntime }) {
   /** @param {Record<string, object>} accounts */
   const configWith = (accounts) => ({
-    channels: { [platform.name]: { enabled: true, accounts } },
+    channels: { [platform.name]: { ...(platform.readsChannelSettings && Object.values(accounts)[0]), enabled: true, accounts } },
     // Each message is a turn of its own, and gets no reaction.
     messages: { inbound: { debounceMs: 0 }, ackReactionScope: "off" },
     // Among several accounts, one with no agent of its own is deaf to groups.

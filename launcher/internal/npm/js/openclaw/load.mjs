@@ -18,9 +18,12 @@ import { line } from "./platforms/line.mjs";
 import { matrix } from "./platforms/matrix.mjs";
 import { mattermost } from "./platforms/mattermost.mjs";
 import { nextcloudTalk } from "./platforms/nextcloud-talk.mjs";
+import { nostr } from "./platforms/nostr.mjs";
 import { qqbot } from "./platforms/qqbot.mjs";
+import { signal } from "./platforms/signal.mjs";
 import { slack } from "./platforms/slack.mjs";
 import { telegram } from "./platforms/telegram.mjs";
+import { tlon } from "./platforms/tlon.mjs";
 import { twitch } from "./platforms/twitch.mjs";
 import { zalo } from "./platforms/zalo.mjs";
 import { zaloPersonal } from "./platforms/zalo-personal.mjs";
@@ -35,9 +38,12 @@ const platforms = [
   matrix,
   mattermost,
   nextcloudTalk,
+  nostr,
   qqbot,
+  signal,
   slack,
   telegram,
+  tlon,
   twitch,
   zalo,
   zaloPersonal,

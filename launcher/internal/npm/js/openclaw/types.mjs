@@ -12,6 +12,7 @@
  * @property {(path: string) => object} [route] the same, for a plugin that takes them on a route of the gateway's server
  * @property {(connection: Connection, accountId: string) => void} [logIn] stores what an interactive login would have
  * @property {object} settings these open the account to everyone, since conform does the filtering
+ * @property {boolean} [readsChannelSettings] whether the plugin looks for an account's settings on the channel itself
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
  * @property {boolean} [resolvesReplies] whether the plugin counts on the gateway to ask it what a reply in a thread answers
