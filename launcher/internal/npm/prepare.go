@@ -1,6 +1,7 @@
 package npm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,6 +74,9 @@ func notAnAdapter(spec string) error {
 		"`conform run npm:@chat-adapter/slack` or `conform run npm:@openclaw/slack`", spec)
 }
 
+// platformOfChannel holds the channels that OpenClaw names otherwise than conform does.
+var platformOfChannel = map[string]string{"msteams": "teams", "zalouser": "zalo-personal"}
+
 func (i installer) bridge(f framework, root, dir string, p packageFile, platform string) (Bridge, error) {
 	scripts, err := writeBridges(filepath.Join(i.cache, "bridges"))
 	if err != nil {
@@ -83,7 +87,8 @@ func (i installer) bridge(f framework, root, dir string, p packageFile, platform
 		return Bridge{}, unwritable(err)
 	}
 	if platform == "" {
-		platform = strings.ToLower(p.OpenClaw.Channel.ID)
+		channel := strings.ToLower(p.OpenClaw.Channel.ID)
+		platform = cmp.Or(platformOfChannel[channel], channel)
 	}
 	b := Bridge{
 		Command: []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
