@@ -93,7 +93,8 @@ func (q *inquiry) checkPart(s *send, c *crashsim.Call, part lifecycle.Part) {
 	}
 	p := posts[i]
 	// Outside threads, platforms speak of a message, or the one that it answers, as its own thread.
-	if thread := q.Profile.ThreadIDs.First(part.ThreadID); thread != "" && thread != p.Thread && (p.Thread != "" || thread != p.ID && thread != p.ReplyTo) {
+	// Where there are none, some clients call the chat that.
+	if thread := q.Profile.ThreadIDs.First(part.ThreadID); thread != "" && (q.Profile.Threads || thread != p.Chat) && thread != p.Thread && (p.Thread != "" || thread != p.ID && thread != p.ReplyTo) {
 		q.because("a part names a thread that its message is not in", p.request.Seq, c.End.Seq).
 			report("The receipt puts %s in thread %s; it is %s.", p, Excerpt(part.ThreadID), inThread(p.Thread))
 	}
