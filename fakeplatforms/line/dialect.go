@@ -25,6 +25,7 @@ var router = fake.NewRouter(map[string]fake.Endpoint{
 	"GET /v2/bot/profile/{user}":              {Name: "getProfile", Handle: getProfile},
 	"GET /v2/bot/group/{group}/member/{user}": {Name: "getGroupMemberProfile", Handle: getProfile},
 	"GET /v2/bot/group/{group}/summary":       {Name: "getGroupSummary", Handle: getGroupSummary},
+	"GET /v2/bot/channel/webhook/endpoint":    {Name: "getWebhookEndpoint", Handle: getWebhookEndpoint},
 	"GET /v2/bot/message/quota":               {Name: "getMessageQuota", Handle: answering(http.StatusOK, fake.Object{"type": "none"})},
 	"POST /v2/bot/chat/loading/start":         {Name: "showLoadingAnimation", Handle: answering(http.StatusAccepted, fake.Object{})},
 
@@ -104,6 +105,14 @@ func answering(status int, body fake.Object) func(*fake.Call) fake.Response {
 func getBotInfo(call *fake.Call) fake.Response {
 	id := call.Account.UserID
 	return answer(http.StatusOK, fake.Object{"userId": id, "basicId": "@" + id[1:9], "displayName": botName, "chatMode": "bot", "markAsReadMode": "auto"})
+}
+
+func getWebhookEndpoint(call *fake.Call) fake.Response {
+	address := call.Account.Webhook().URL
+	if address == "" {
+		return call.Refuse(notFound)
+	}
+	return answer(http.StatusOK, fake.Object{"endpoint": address, "active": true})
 }
 
 func getProfile(call *fake.Call) fake.Response {

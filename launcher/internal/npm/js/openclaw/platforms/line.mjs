@@ -12,5 +12,8 @@ export const line = {
   // Only its text tells which 400 or 429 an answer is.
   readError: ({ status }) => (status === 400 || status === 429 ? { kind: "unknown", sent: "no" } : readStatus(status)),
   hear: ({ To }) => ({ chatId: To.split(":").at(-1) }),
-  notDriven: { "attachments.upload": "LINE takes no upload, and the plugin wants an HTTPS address" },
+  notDriven: {
+    "text.markdown": "the plugin takes Markdown out, since LINE has no formatting",
+    "attachments.upload": "LINE takes no upload, and the plugin wants an HTTPS address",
+  },
 };
