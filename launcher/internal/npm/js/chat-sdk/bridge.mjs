@@ -60,7 +60,7 @@ function describe(kit) {
   const { name, version, platform } = kit;
   const { adapter } = new Account(kit, placeholder, {});
   /** @type {Record<string, string>} */
-  const notDriven = { "cards.plainText": "Chat SDK takes a card's text only as markdown" };
+  const notDriven = { "cards.plainText": "Chat SDK takes a card's text only as markdown", ...platform.notDriven };
   if (adapter.stream) {
     notDriven["live.nativeStream"] = "a Chat SDK stream cannot be rewritten, cancelled or resumed, so it is tested as delivery.direct";
   }

@@ -11,8 +11,9 @@ import { messageOf } from "../protocol/index.mjs";
 import { discord } from "./discord.mjs";
 import { slack } from "./slack.mjs";
 import { telegram } from "./telegram.mjs";
+import { whatsApp } from "./whatsapp.mjs";
 
-const platforms = [discord, slack, telegram];
+const platforms = [discord, slack, telegram, whatsApp];
 
 /**
  * @param {string} root

@@ -69,6 +69,7 @@
  * @property {(posted: Posted, message: Postable) => Part[]} parts
  * @property {(message: Postable) => boolean} mayFailHalfPosted whether a send can fail with half of it posted
  * @property {(error: any) => FailureData | undefined} [readError] for errors that are not the framework's
+ * @property {Record<string, string>} [notDriven]
  */
 
 export {};
