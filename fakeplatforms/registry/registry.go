@@ -14,10 +14,13 @@ import (
 	"github.com/conform/conform/fakeplatforms/matrix"
 	"github.com/conform/conform/fakeplatforms/mattermost"
 	"github.com/conform/conform/fakeplatforms/nextcloudtalk"
+	"github.com/conform/conform/fakeplatforms/nostr"
 	"github.com/conform/conform/fakeplatforms/qa"
 	"github.com/conform/conform/fakeplatforms/qqbot"
+	"github.com/conform/conform/fakeplatforms/signal"
 	"github.com/conform/conform/fakeplatforms/slack"
 	"github.com/conform/conform/fakeplatforms/telegram"
+	"github.com/conform/conform/fakeplatforms/tlon"
 	"github.com/conform/conform/fakeplatforms/twitch"
 	"github.com/conform/conform/fakeplatforms/whatsapp"
 	"github.com/conform/conform/fakeplatforms/zalo"
@@ -35,10 +38,13 @@ func All() []fakeplatforms.Dialect {
 		matrix.Dialect{},
 		mattermost.Dialect{},
 		nextcloudtalk.Dialect{},
+		nostr.Dialect{},
 		qa.Dialect{},
 		qqbot.Dialect{},
+		signal.Dialect{},
 		slack.Dialect{},
 		telegram.Dialect{},
+		tlon.Dialect{},
 		twitch.Dialect{},
 		whatsapp.Dialect{},
 		zalo.Dialect{},
