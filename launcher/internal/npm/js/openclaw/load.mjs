@@ -22,6 +22,7 @@ import { nostr } from "./platforms/nostr.mjs";
 import { qqbot } from "./platforms/qqbot.mjs";
 import { signal } from "./platforms/signal.mjs";
 import { slack } from "./platforms/slack.mjs";
+import { synologyChat } from "./platforms/synology-chat.mjs";
 import { telegram } from "./platforms/telegram.mjs";
 import { tlon } from "./platforms/tlon.mjs";
 import { twitch } from "./platforms/twitch.mjs";
@@ -42,6 +43,7 @@ const platforms = [
   qqbot,
   signal,
   slack,
+  synologyChat,
   telegram,
   tlon,
   twitch,
