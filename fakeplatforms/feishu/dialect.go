@@ -37,9 +37,10 @@ var router = fake.NewRouter(map[string]fake.Endpoint{
 	"PUT " + cards + "/{card}/elements/{element}/content": {Name: "streamCardContent", Effect: fake.Edit, Handle: onCard(streamContent)},
 	"PATCH " + cards + "/{card}/settings":                 {Name: "setCardSettings", Effect: fake.Edit, Handle: onCard(setSettings)},
 
-	"GET /open-apis/bot/v3/info":             {Name: "getBotInfo", Handle: getBotInfo},
-	"GET /open-apis/im/v1/chats/{chat}":      {Name: "getChat", Handle: getChat},
-	"GET /open-apis/contact/v3/users/{user}": {Name: "getUser", Handle: getUser},
+	"GET /open-apis/bot/v3/info":               {Name: "getBotInfo", Handle: getBotInfo},
+	"POST /open-apis/bot/v1/openclaw_bot/ping": {Name: "ping", Handle: ping},
+	"GET /open-apis/im/v1/chats/{chat}":        {Name: "getChat", Handle: getChat},
+	"GET /open-apis/contact/v3/users/{user}":   {Name: "getUser", Handle: getUser},
 
 	// Feishu has over a thousand more.
 	"/open-apis/": {},

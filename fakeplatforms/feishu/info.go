@@ -20,6 +20,10 @@ func getBotInfo(call *fake.Call) fake.Response {
 	return success(fake.Object{"bot": fake.Object{"open_id": call.Account.UserID, "app_name": botName, "activate_status": 2}})
 }
 
+func ping(call *fake.Call) fake.Response {
+	return answer(fake.Object{"pingBotInfo": fake.Object{"botID": call.Account.UserID, "botName": botName}})
+}
+
 func chatType(chat *fake.Chat) string {
 	if chat.Kind == fake.Direct {
 		return "p2p"
