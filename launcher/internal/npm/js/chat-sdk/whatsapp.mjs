@@ -17,7 +17,7 @@ export const whatsApp = {
   takesAttachments: () => false,
   ackPolicy: "immediate",
   pushes: true,
-  notDriven: { rooms: "the adapter knows only direct chats" },
+  notDriven: { rooms: "the adapter knows only direct chats", "inbound.mentioned": "WhatsApp has no mentions in a direct chat" },
 
   place: ({ id }, { phoneNumberId }) => ({ phoneNumberId, userWaId: id }),
   targetOf: ({ userWaId }) => ({ id: userWaId }),

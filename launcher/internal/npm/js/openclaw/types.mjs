@@ -69,7 +69,7 @@
 
 /**
  * @typedef {Record<string, any>} InboundContext a FinalizedMsgContext
- * @typedef {{ chatId: string, threadId?: string }} Heard
+ * @typedef {{ chatId: string, threadId?: string, messageId?: string }} Heard
  */
 
 export {};

@@ -32,13 +32,13 @@ export function dispatchRoutedChannelTurn(turn) {
  * @returns {import("../../protocol/index.mjs").Inbound}
  */
 function eventOf(context) {
-  const { chatId = "", threadId } = scope.getStore()?.platform.hear(context) ?? {};
+  const { chatId = "", threadId, messageId } = scope.getStore()?.platform.hear(context) ?? {};
   return {
     accountId: context.AccountId,
     // WasMentioned also holds for whatever follows the bot's own message in a thread.
     mentioned: context.ChatType === "direct" || (context.ExplicitlyMentionedBot ?? context.WasMentioned),
     message: {
-      id: String(context.MessageSidFull ?? context.MessageSid),
+      id: String(messageId ?? context.MessageSidFull ?? context.MessageSid),
       target: { kind: threadId ? "thread" : context.ChatType, id: chatId, threadId },
       sender: { id: String(context.SenderId), name: context.SenderName, isBot: context.SenderIsBot },
       relation: context.ReplyToId ? { kind: "reply", replyToId: context.ReplyToId } : undefined,

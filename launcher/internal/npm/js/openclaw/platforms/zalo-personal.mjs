@@ -20,6 +20,7 @@ export const zaloPersonal = {
   threadKind: "nativeThread",
   // The socket takes no acknowledgement.
   ackPolicy: "immediate",
-  hear: ({ To }) => ({ chatId: To.split(":").at(-1) }),
+  // The full id also has the sender's clock in it.
+  hear: ({ To, MessageSid }) => ({ chatId: To.split(":").at(-1), messageId: MessageSid }),
   notDriven: { "inbound.sender.isBot": "no message shows that a bot wrote it, and the plugin takes no list of bots" },
 };
