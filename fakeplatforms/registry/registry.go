@@ -8,6 +8,7 @@ import (
 	"github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/fakeplatforms/discord"
 	"github.com/conform/conform/fakeplatforms/feishu"
+	"github.com/conform/conform/fakeplatforms/googlechat"
 	"github.com/conform/conform/fakeplatforms/imessage"
 	"github.com/conform/conform/fakeplatforms/irc"
 	"github.com/conform/conform/fakeplatforms/line"
@@ -19,6 +20,8 @@ import (
 	"github.com/conform/conform/fakeplatforms/qqbot"
 	"github.com/conform/conform/fakeplatforms/signal"
 	"github.com/conform/conform/fakeplatforms/slack"
+	"github.com/conform/conform/fakeplatforms/synologychat"
+	"github.com/conform/conform/fakeplatforms/teams"
 	"github.com/conform/conform/fakeplatforms/telegram"
 	"github.com/conform/conform/fakeplatforms/tlon"
 	"github.com/conform/conform/fakeplatforms/twitch"
@@ -32,6 +35,7 @@ func All() []fakeplatforms.Dialect {
 	return []fakeplatforms.Dialect{
 		discord.Dialect{},
 		feishu.Dialect{},
+		googlechat.Dialect{},
 		imessage.Dialect{},
 		irc.Dialect{},
 		line.Dialect{},
@@ -43,6 +47,8 @@ func All() []fakeplatforms.Dialect {
 		qqbot.Dialect{},
 		signal.Dialect{},
 		slack.Dialect{},
+		synologychat.Dialect{},
+		teams.Dialect{},
 		telegram.Dialect{},
 		tlon.Dialect{},
 		twitch.Dialect{},
