@@ -41,18 +41,27 @@ func (s *send) compare() {
 		if !arrived[i] {
 			continue
 		}
+		from := offset
 		for _, run := range payload.Shows {
 			want := squeeze(run)
-			at := strings.Index(s.joined[offset:], want)
-			if at < 0 {
-				s.difference = s.locate(want, offset, payload)
+			at := from + strings.Index(s.joined[from:], want)
+			if at < from {
+				s.difference = s.locate(want, from, payload)
 				return
 			}
-			s.between = append(s.between, s.joined[offset:offset+at])
-			offset += at + len(want)
+			s.between = append(s.between, s.joined[min(offset, at):at])
+			if offset = max(offset, at+len(want)); !onButton(payload, run) {
+				from = offset
+			}
 		}
 	}
 	s.between = append(s.between, s.joined[offset:])
+}
+
+// onButton reports whether text is in a button's label. Buttons may show in any order, since some
+// platforms keep each sort in a place of its own.
+func onButton(payload crashsim.Payload, text string) bool {
+	return payload.Card != nil && slices.ContainsFunc(payload.Card.Buttons, func(b lifecycle.Button) bool { return strings.Contains(b.Label, text) })
 }
 
 // locate finds where a run that is not whole parts ways with the chat.

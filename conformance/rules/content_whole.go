@@ -63,7 +63,9 @@ func (q *inquiry) checkFileNames(s *send) {
 // checkLayout looks, in markdown that is one message, at what stands between the runs
 // of text: the breaks between blocks, the indentation of code, and markup left over.
 func (q *inquiry) checkLayout(s *send, payload crashsim.Payload, p *post) {
-	source, shown := payload.Text, p.Text
+	// No-break spaces are how some adapters keep an indent.
+	source, all := payload.Text, strings.ReplaceAll(p.Text, "\u00a0", " ")
+	shown := all
 	for _, run := range payload.Shows {
 		run = strings.TrimSpace(run)
 		sourceGap, sourceRest, _ := strings.Cut(source, run)
@@ -72,7 +74,7 @@ func (q *inquiry) checkLayout(s *send, payload crashsim.Payload, p *post) {
 		case !found && strings.Contains(run, "\n  "):
 			q.because("a code block loses its line breaks or indentation", p.request.Seq).report("The code %s is not laid out as it was written.", Excerpt(run))
 		case !found:
-		case strings.Contains(sourceGap, "\n") && !strings.Contains(gap, "\n") && len(shown) < len(p.Text):
+		case strings.Contains(sourceGap, "\n") && !strings.Contains(gap, "\n") && len(shown) < len(all):
 			q.because("paragraphs or list items run together", p.request.Seq).report("%s does not begin a line.", Excerpt(run))
 		case strings.Contains(sourceGap, "**") && strings.Contains(gap, "*") && s.refusedForms() == 0:
 			q.because("markdown's own markup shows", p.request.Seq).warnIf(true).report("The user saw %s beside %s.", Excerpt(gap), Excerpt(run))

@@ -161,7 +161,7 @@ func (s *send) misplaced() (early, late *post) {
 		if i > 0 && t.payload != s.asked[i-1].payload {
 			beforePayload = latest
 		}
-		if len(sightings[t.name]) == 0 {
+		if len(sightings[t.name]) == 0 || onButton(s.Payloads[t.payload], t.name) {
 			continue
 		}
 		at, isFile := sightings[t.name][0], t.file != nil
