@@ -2,6 +2,10 @@
 
 /** @import { Account, Host } from "./types.mjs" */
 
+import { setTimeout as sleep } from "node:timers/promises";
+
+const restartPauseMs = 250;
+
 /** @type {any} */
 let registry;
 
@@ -16,7 +20,8 @@ export function handlerAt(path) {
 }
 
 /**
- * Returns once the plugin says that it is connected.
+ * Returns once the plugin says that it is connected. One that stops after that is started again,
+ * as the gateway does.
  *
  * @param {Host} host
  * @param {Account} account
@@ -34,6 +39,7 @@ export function listen({ plugin, runtime, sdk, share }, account) {
   const log = (/** @type {unknown[]} */ ...words) => console.error(`${accountId}:`, ...words);
   /** @type {Record<string, unknown>} */
   let status = { accountId };
+  let wasConnected = false;
 
   return new Promise((connected, failed) => {
     const start = async () =>
@@ -48,16 +54,22 @@ export function listen({ plugin, runtime, sdk, share }, account) {
         getStatus: () => status,
         setStatus(/** @type {object} */ changes) {
           status = { ...status, ...changes };
-          if (status.connected) connected();
+          wasConnected ||= Boolean(status.connected);
+          if (wasConnected) connected();
         },
       });
-    const ended = start().then(
-      () => failed(new Error("the plugin stopped before it had connected")),
-      (error) => {
-        log("the plugin stopped:", error);
-        failed(error);
-      },
-    );
+    const run = async () => {
+      do {
+        await start().then(
+          () => failed(new Error("the plugin stopped before it had connected")),
+          (error) => {
+            log("the plugin stopped:", error);
+            failed(error);
+          },
+        );
+      } while (wasConnected && (await sleep(restartPauseMs, true, { signal: stop.signal }).catch(() => false)));
+    };
+    const ended = run();
     account.stopListening = async () => {
       stop.abort();
       await ended;
