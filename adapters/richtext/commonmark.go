@@ -80,9 +80,6 @@ func (t Text) CommonMark() string {
 	return out.String()
 }
 
-// PlainCommonMark is Plain, escaped: the form in which unformatted text and a fallback go out.
-func (t Text) PlainCommonMark() string { return EscapeCommonMark(t.Plain()) }
-
 func (t Text) commonLinks() string {
 	var out strings.Builder
 	for url, label := range t.Links() {
