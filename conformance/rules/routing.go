@@ -78,8 +78,12 @@ var routingThread = &Rule{
 	Fix:     "Set the thread from target.threadId in the one place that builds every request.",
 	check: func(q *inquiry) {
 		q.eachPost(func(s *send, p *post) {
-			want := q.Profile.ThreadIDs.First(s.Message.ThreadID())
-			if want == "" && q.Profile.Replies == fake.ThreadReplies && s.Message.ReplyToID() != "" && cmp.Or(p.Thread, s.Message.ReplyToID()) == s.Message.ReplyToID() {
+			want, answered := q.Profile.ThreadIDs.First(s.Message.ThreadID()), s.Message.ReplyToID()
+			if q.Profile.ThreadIDs != nil && s.Message.Relation != nil {
+				// There a question comes with the thread that it starts, which any answer may take.
+				answered = cmp.Or(answered, s.Message.Relation.InboundMessageID)
+			}
+			if want == "" && q.Profile.Replies == fake.ThreadReplies && answered != "" && cmp.Or(p.Thread, answered) == answered {
 				// Whether a reply opens its thread is routing.reply's to say. The rest must follow it.
 				if want = p.Thread; slices.Contains(s.posts, p) {
 					want = s.posts[0].Thread
