@@ -72,7 +72,7 @@ var _ = Describe("chat", func() {
 	})
 
 	It("takes several lines in one frame of a WebSocket, each as a call", func(ctx context.Context) {
-		conn, _, err := websocket.Dial(ctx, world.URL(), nil) //nolint:bodyclose // Dial closes it.
+		conn, _, err := websocket.Dial(ctx, world.URL(), nil)
 		Expect(err).NotTo(HaveOccurred())
 		defer func() { _ = conn.CloseNow() }()
 		world.Arm(fake.Post, fake.Fault{}, fake.Fault{Kind: fake.ResetBefore})
