@@ -97,6 +97,10 @@ func (x *execution) hearOut() error {
 			said.givenUp = true
 		}
 	}
+	// Nothing waits for a forgery, so earlier events may not have had their turn yet. hearLast gives them that.
+	if said := x.history.Said; len(said) > 0 && said[len(said)-1].Forged {
+		return nil
+	}
 	return x.awaitAcks()
 }
 
