@@ -49,39 +49,18 @@ func OpenRecent[Value any](account lifecycle.Account, name string) (*Recent[Valu
 func (r *Recent[Value]) Get(key string) (value Value, found bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.find(key)
-}
-
-// Put stores a value, in place of any that the key had.
-func (r *Recent[Value]) Put(key string, value Value) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	entries := append(r.without(key), entry[Value]{key, value})
-	return r.store(entries[max(0, len(entries)-maxRecent):])
-}
-
-// Take is Get for a value that may be used only once.
-func (r *Recent[Value]) Take(key string) (value Value, found bool, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if value, found = r.find(key); found {
-		err = r.store(r.without(key))
-	}
-	return value, found && err == nil, err
-}
-
-func (r *Recent[Value]) find(key string) (value Value, found bool) {
 	if i := slices.IndexFunc(r.entries, func(e entry[Value]) bool { return e.Key == key }); i >= 0 {
 		return r.entries[i].Value, true
 	}
 	return value, false
 }
 
-func (r *Recent[Value]) without(key string) []entry[Value] {
-	return slices.DeleteFunc(slices.Clone(r.entries), func(e entry[Value]) bool { return e.Key == key })
-}
-
-func (r *Recent[Value]) store(entries []entry[Value]) error {
+// Put stores a value, in place of any that the key had.
+func (r *Recent[Value]) Put(key string, value Value) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entries := slices.DeleteFunc(slices.Clone(r.entries), func(e entry[Value]) bool { return e.Key == key })
+	entries = append(entries[max(0, len(entries)+1-maxRecent):], entry[Value]{key, value})
 	err := Save(r.account, r.name, recentFile[Value]{recentVersion, entries})
 	if err == nil {
 		r.entries = entries

@@ -24,11 +24,10 @@ var _ = Describe("recent values", func() {
 		return found
 	}
 
-	It("outlive a restart until they are taken", func() {
+	It("outlive a restart", func() {
 		Expect(open().Put("a", 7)).To(Succeed())
-		value, _, err := open().Take("a")
-		Expect(value, err).To(Equal(7))
-		Expect(has("a")).To(BeFalseBecause("it was taken"))
+		value, _ := open().Get("a")
+		Expect(value).To(Equal(7))
 	})
 
 	It("drop the oldest past a thousand", func() {
