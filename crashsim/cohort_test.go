@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -21,6 +22,19 @@ func countKills(histories []*crashsim.History) int {
 	}
 	return len(kills)
 }
+
+// starved is always in line for a core, and never gets one.
+type (
+	starved         struct{ crashsim.Subject }
+	starvedInstance struct{ crashsim.Instance }
+)
+
+func (s starved) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instance, error) {
+	instance, err := s.Subject.Start(ctx, watch)
+	return starvedInstance{instance}, err
+}
+
+func (starvedInstance) Usage() crashsim.Usage { return crashsim.Usage{Computing: true} }
 
 var _ = Describe("cohorts", func() {
 	It("end many cases with one kill", func() {
@@ -76,6 +90,18 @@ var _ = Describe("cohorts", func() {
 		}}
 		plans := append(times(20, hello(afterPost)), times(20, hello(crashsim.Crash{At: firstSend}))...)
 		Expect(runAll(start(channel, 0), append(plans, times(20, hello())...)...)).To(HaveEach(beDeliveredOnce()))
+	})
+
+	It("wait out a send that is slow because its process gets little of a core", func() {
+		const patience = time.Second
+		channel := qatest.Channel{Start: qatest.Wrapping(func(ctx context.Context, r lifecycle.SendRequest, send qatest.Send) (parts, error) {
+			time.Sleep(patience * 3 / 2)
+			return send(ctx, r)
+		})}
+		runner, err := crashsim.Start(context.Background(), starved{channel.Subject()}, crashsim.Options{Dialect: onQA, Patience: patience})
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(runner.Close)
+		Expect(runAll(runner, hello())).To(HaveEach(beDeliveredOnce()))
 	})
 
 	It("shrink, unasked, for an adapter whose sends wait in one queue", func() {

@@ -49,8 +49,15 @@ type Instance interface {
 
 // Watched is an Instance that can tell a slow moment from a wait.
 type Watched interface {
-	// Computing reports whether it is using a core, or is in line for one.
-	Computing() bool
+	Usage() Usage
+}
+
+// Usage is what an instance asks of the machine. The zero value says nothing.
+type Usage struct {
+	// Computing says that it is using a core, or is in line for one.
+	Computing bool
+	// Spent is the processor time that it has had.
+	Spent time.Duration
 }
 
 // InProcess makes a subject of a Go channel. A crash drops the channel, cancels

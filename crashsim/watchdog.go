@@ -32,7 +32,7 @@ func (w *worker) watch() {
 	// A call may have stood in line behind all that the process computed.
 	calm := time.Since(now.last)
 	if calm < patience/strainFactor {
-		patience *= strainFactor
+		patience *= strainFactor * now.slowdown()
 	}
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {

@@ -105,4 +105,4 @@ type described struct {
 
 func (d described) Describe() lifecycle.Description { return d.description }
 
-func (d described) Computing() bool { return computing(d.Instance) }
+func (d described) Usage() crashsim.Usage { return usageOf(d.Instance) }

@@ -101,11 +101,13 @@ func (c child) spawn(ctx context.Context, log func(string)) (*process, error) {
 	return p, nil
 }
 
-func (p *process) Computing() bool { return computing(p.running) }
+func (p *process) Usage() crashsim.Usage { return usageOf(p.running) }
 
-func computing(running any) bool {
-	watched, ok := running.(crashsim.Watched)
-	return ok && watched.Computing()
+func usageOf(running any) (usage crashsim.Usage) {
+	if watched, ok := running.(crashsim.Watched); ok {
+		usage = watched.Usage()
+	}
+	return usage
 }
 
 func (p *process) Kill() error {

@@ -6,8 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/launcher/internal/program"
 )
 
@@ -34,11 +36,18 @@ type group struct{ leader *exec.Cmd }
 func (g group) Kill()            { killGroup(g.leader.Process) }
 func (group) Lag() time.Duration { return 0 }
 
-// Computing implements crashsim.Watched. Only Linux tells, and only the leader's main thread is asked.
-func (g group) Computing() bool {
+// Usage implements crashsim.Watched. Only Linux tells, and only of the leader.
+func (g group) Usage() (usage crashsim.Usage) {
+	const state, userTime, systemTime, tick = 0, 11, 12, 10 * time.Millisecond
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(g.leader.Process.Pid) + "/stat")
-	// The state follows the program's name, which is in brackets and may hold anything.
-	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" R"))
+	// The fields follow the program's name, which is in brackets and may hold anything.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) <= systemTime {
+		return usage
+	}
+	user, _ := strconv.Atoi(fields[userTime])
+	system, _ := strconv.Atoi(fields[systemTime])
+	return crashsim.Usage{Computing: fields[state] == "R", Spent: time.Duration(user+system) * tick}
 }
 
 func (g group) Wait() string {
