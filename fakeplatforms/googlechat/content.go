@@ -70,6 +70,12 @@ func (s stored) show(m *fake.Message, space *fake.Chat) *fake.Refusal {
 
 // showWidgets adds each text in a card to lines. That of a paragraph is HTML, or Markdown if it says so.
 func showWidgets(m *fake.Message, widget gjson.Result, lines []string) []string {
+	// A header shows first, wherever it stands in the JSON.
+	if header := widget.Get("header"); header.IsObject() {
+		lines = append(lines, header.Get("title").Str, header.Get("subtitle").Str)
+	} else if header.Exists() {
+		lines = append(lines, header.Str)
+	}
 	widget.ForEach(func(key, value gjson.Result) bool {
 		switch name := key.Str; {
 		case name == "textParagraph" || name == "decoratedText":
@@ -80,10 +86,10 @@ func showWidgets(m *fake.Message, widget gjson.Result, lines []string) []string 
 				m.Text = text
 			}
 			lines = append(lines, m.Text)
-		case name == "parameters":
+		case name == "header" || name == "parameters":
 		case value.IsObject() || value.IsArray():
 			lines = showWidgets(m, value, lines)
-		case name == "title" || name == "subtitle" || name == "header" || name == "text":
+		case name == "text":
 			lines = append(lines, value.Str)
 		case name == "url" || name == "imageUrl":
 			m.Links = append(m.Links, value.Str)

@@ -1,6 +1,7 @@
 package googlechat_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
@@ -85,6 +86,9 @@ var _ = Describe("a new message", func() {
 		Entry("a card's paragraph as HTML", rig.Fields{"cardsV2": []rig.Fields{{"card": rig.Fields{
 			"sections": []rig.Fields{{"widgets": []rig.Fields{{"textParagraph": rig.Fields{"text": "a &amp; b"}}}}},
 		}}}}, "a & b", fake.FormCard, false),
+		Entry("a card's header first", rig.Fields{"cardsV2": json.RawMessage(
+			`[{"card": {"sections": [{"header": "c"}], "header": {"title": "a", "subtitle": "b"}}}]`,
+		)}, "a\nb\nc", fake.FormCard, false),
 	)
 })
 
