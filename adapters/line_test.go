@@ -40,7 +40,7 @@ var _ = register(reference{
 	bugs: []bug{
 		{"B07", "A push has no retry key and gets one attempt, so an answer that met a 500 is lost",
 			"https://github.com/openclaw/openclaw/pull/124464",
-			"delivery.no-loss", "", variant{
+			"failure.kind", "transient", variant{
 				name: "gives a push up after a server error", of: line, focus: "send/short/direct/5xx-before@",
 				declare: func(c *lifecycle.Capabilities) { c.Delivery.IdempotencyKey = false },
 				wire: func(ctx context.Context, a *account, request *http.Request) (*http.Response, error) {

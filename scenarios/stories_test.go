@@ -44,6 +44,11 @@ var _ = Describe("the stories", func() {
 		}
 	})
 
+	It("keep to direct chats for a bridge that knows no rooms", func() {
+		options.Adapter.NotDriven = map[string]string{"rooms": "it knows none"}
+		Expect(idsOf(scenarios.Stories(options))).To(And(ContainElement("send/short/direct/clean"), Not(ContainElement(MatchRegexp("/(room|thread|reply)/")))))
+	})
+
 	It("take their markers from the seed, and not their ids or lengths", func() {
 		first := scenarios.Stories(options)
 		options.Seed = 7

@@ -41,6 +41,12 @@ var _ = Describe("Layout", func() {
 		return contents, kinds
 	}
 
+	It("sends the words of a voice note after it, where it takes no caption", func() {
+		layout.BareVoice = true
+		contents, _ := render(false, lifecycle.Payload{Text: "hear", Attachments: []lifecycle.Attachment{voice}})
+		Expect(contents).To(Equal([]units.Content{{File: &voice}, {Text: "hear"}}))
+	})
+
 	It("leaves plain text as typed, and drops what is blank", func() {
 		contents, _ := render(false, lifecycle.Payload{Text: "**a** <b>"}, lifecycle.Payload{Text: " \n"})
 		Expect(contents).To(Equal([]units.Content{{Text: "**a** <b>"}}))

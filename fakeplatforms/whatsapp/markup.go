@@ -25,9 +25,10 @@ func show(text string) string {
 	}
 	open := map[byte]int{}
 	for i, marker := range markers {
-		if marker == '\n' {
+		switch marker {
+		case '\n':
 			clear(open)
-		} else if marker == '*' || marker == '_' || marker == '~' {
+		case '*', '_', '~':
 			before, _ := utf8.DecodeLastRuneInString(text[:i])
 			after, _ := utf8.DecodeRuneInString(text[i+1:])
 			if start, isOpen := open[marker]; isOpen && i > start+1 && !unicode.IsSpace(before) && endsWord(after) {

@@ -74,7 +74,7 @@ var _ = Describe("the socket", func() {
 	}
 	dial := func(ctx context.Context) *websocket.Conn {
 		GinkgoHelper()
-		conn, _, err := websocket.Dial(ctx, world.URL()+"/", &websocket.DialOptions{HTTPHeader: withCookie()}) //nolint:bodyclose // Dial closes it.
+		conn, _, err := websocket.Dial(ctx, world.URL()+"/", &websocket.DialOptions{HTTPHeader: withCookie()})
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { _ = conn.CloseNow() })
 		next(ctx, conn, 1, 1, 0, 1)
