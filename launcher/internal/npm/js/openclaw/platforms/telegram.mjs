@@ -1,4 +1,4 @@
-import { readStatus } from "../failure.mjs";
+import { readStatus, refused } from "../failure.mjs";
 
 /** @type {import("../types.mjs").Platform} */
 export const telegram = {
@@ -9,7 +9,8 @@ export const telegram = {
   threadKind: "topic",
   voice: true,
   workers: /\/telegram-ingress-worker\.runtime\.js$/,
-  readError: ({ error_code: status, parameters }) => readStatus(status, parameters?.retry_after * 1000),
+  // A 400 may also be a missing chat or right, and only its text says which.
+  readError: ({ error_code: status, parameters }) => (status === 400 ? refused("unknown") : readStatus(status, parameters?.retry_after * 1000)),
   // OpenClaw counts a forum's main chat as topic 1.
   hear: ({ ChatId, MessageThreadId: topic }) => ({ chatId: ChatId, threadId: topic > 1 ? String(topic) : undefined }),
 };
