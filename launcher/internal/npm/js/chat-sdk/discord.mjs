@@ -1,9 +1,4 @@
-/** @import { FailureKind } from "../protocol/index.mjs" */
-
-import { refused } from "./failure.mjs";
-
-/** @type {Record<number, FailureKind>} */
-const refusals = { 400: "invalid_payload", 401: "auth", 403: "permission", 404: "not_found", 413: "invalid_payload", 429: "rate_limit" };
+import { refusedBy } from "./failure.mjs";
 
 /** The longest wait that a timer takes. */
 const forEver = 2 ** 31 - 1;
@@ -37,6 +32,6 @@ export const discord = {
   // The adapter calls every HTTP error a network error. Except for an upload, that wraps one with the status.
   readError({ code, originalError, status }) {
     if (code === "NETWORK_ERROR" && !originalError) return { kind: "unknown", sent: "maybe" };
-    return refusals[status] ? refused(refusals[status]) : undefined;
+    return refusedBy(status);
   },
 };

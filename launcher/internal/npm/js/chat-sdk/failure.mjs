@@ -18,6 +18,9 @@ const refusals = new Map([
   ["VALIDATION_ERROR", "invalid_payload"],
 ]);
 
+/** @type {Record<number, FailureKind>} */
+const statuses = { 400: "invalid_payload", 401: "auth", 403: "permission", 404: "not_found", 413: "invalid_payload", 429: "rate_limit" };
+
 /**
  * @param {unknown} error
  * @param {Platform} platform
@@ -44,6 +47,15 @@ export function refusal(reason) {
  */
 export function refused(kind, waitSeconds) {
   return { kind, sent: "no", retryAfterMs: typeof waitSeconds === "number" ? waitSeconds * 1000 : undefined };
+}
+
+/**
+ * The failure that an HTTP status stands for, if it is a definite refusal.
+ *
+ * @param {number} status
+ */
+export function refusedBy(status) {
+  return statuses[status] ? refused(statuses[status]) : undefined;
 }
 
 /**

@@ -34,7 +34,7 @@ export async function listen({ Chat, createMemoryState, platform }, adapter, acc
   const webhook = platform.pushes ? await serveWebhook(chat.webhooks[platform.name]) : undefined;
   await platform.connect?.(adapter, closing.signal, webhook?.url);
   return {
-    webhookUrl: platform.connect ? undefined : webhook?.url,
+    webhookUrl: platform.connect || !webhook ? undefined : (platform.advertise?.(adapter, webhook.url) ?? webhook.url),
     async stop() {
       closing.abort();
       webhook?.close();

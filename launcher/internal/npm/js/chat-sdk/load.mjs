@@ -9,11 +9,13 @@ import { pathToFileURL } from "node:url";
 
 import { messageOf } from "../protocol/index.mjs";
 import { discord } from "./discord.mjs";
+import { googleChat } from "./googlechat.mjs";
 import { slack } from "./slack.mjs";
+import { teams } from "./teams.mjs";
 import { telegram } from "./telegram.mjs";
 import { whatsApp } from "./whatsapp.mjs";
 
-const platforms = [discord, slack, telegram, whatsApp];
+const platforms = [discord, googleChat, slack, teams, telegram, whatsApp];
 
 /**
  * @param {string} root

@@ -62,6 +62,7 @@
  * @property {AckPolicy} ackPolicy
  * @property {boolean} [pushes] whether events come in through the adapter's webhook
  * @property {(adapter: any, closing: AbortSignal, webhookUrl?: string) => Promise<unknown>} [connect] starts what feeds the webhook, if the platform does not
+ * @property {(adapter: any, webhookUrl: string) => string} [advertise] tells the adapter its address, and gives the one for the platform
  * @property {(target: Target, connection: Connection) => object} place the argument of encodeThreadId
  * @property {(place: any) => { id: string, threadId?: string }} targetOf reads what decodeThreadId gives
  * @property {(chat: string, platformMessageId: string) => string} messageId the adapter's id for a message
