@@ -35,7 +35,7 @@ func timeline(h *crashsim.History, evidence []int, whole bool) (events []reports
 		ids[message.Serial] = message.ID
 	}
 	for _, r := range h.Ledger.Requests {
-		notes = append(notes, crashsim.Note{Moment: r.Moment, Actor: "platform", Text: describeRequest(r, ids), Routine: r.Effect == fake.Other || r.Effect == fake.Receive})
+		notes = append(notes, crashsim.Note{Moment: r.Moment, Actor: "platform", Text: describeRequest(r, ids, h.Profile), Routine: r.Effect == fake.Other || r.Effect == fake.Receive})
 	}
 	slices.SortFunc(notes, func(a, b crashsim.Note) int { return a.Seq - b.Seq })
 	if !whole {
@@ -146,7 +146,7 @@ var wireEndings = map[fake.FaultKind]string{
 	fake.FreezeBefore: "never answers", fake.FreezeAfter: "never answers",
 }
 
-func describeRequest(r fake.Request, ids map[int]string) string {
+func describeRequest(r fake.Request, ids map[int]string, profile *fake.Profile) string {
 	var messages []string
 	for _, serial := range r.Messages {
 		messages = append(messages, shortID(ids[serial]))
@@ -169,7 +169,7 @@ func describeRequest(r fake.Request, ids map[int]string) string {
 		did = append(did, "does not apply it; "+ending)
 	case ending != "":
 		did = append(did, ending)
-	case r.Wait > 0:
+	case r.Wait > 0 && !profile.WaitUnstated:
 		did = append(did, "asks for a wait of "+r.Wait.String())
 	case r.Refusal != nil:
 		did = append(did, fmt.Sprintf("answers %.70q", cmp.Or(r.Refusal.Text, r.Refusal.Code)))
