@@ -129,6 +129,9 @@ type Inbound struct {
 	MentionsOnly, NoMentions bool
 	// NoDirectMentions says that only a message in a room can show a mention.
 	NoDirectMentions bool
+	// MentionsUnverified says that the platform does not document how a mention shows, so a
+	// missed one only warns.
+	MentionsUnverified bool
 	// NoIDs says that a message may come with no id, so that the bot has to make one up.
 	NoIDs bool
 	// Reflects says that a bot has an [Own] chat, in which its posts come back as the human's.

@@ -55,7 +55,8 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	}
 	differs := func(wrong bool, field string, got, want any) {
 		if wrong && q.driven("inbound."+strings.TrimPrefix(field, "the ")) {
-			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
+			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).warnIf(field == "mentioned" && q.Profile.Inbound.MentionsUnverified).
+				report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}
 	differs(m.ID != h.ID && !q.Profile.Inbound.NoIDs && !slices.ContainsFunc(q.hearings, (*hearing).handledAgain), "message.id", m.ID, h.ID)
