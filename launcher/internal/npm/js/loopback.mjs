@@ -2,6 +2,8 @@
 // It is no sandbox: native code, name look-ups and programs other than Node.js get past it.
 
 import dgram from "node:dgram";
+import dns from "node:dns/promises";
+import { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
 
 const { connect } = net.Socket.prototype;
@@ -19,6 +21,8 @@ export function confineToLoopback() {
   for (const name of Object.keys(process.env)) {
     if (/^(https?|all)_proxy$/i.test(name)) delete process.env[name];
   }
+
+  answerLookUpsOfServedHosts();
 
   /** @param {any[]} args */
   net.Socket.prototype.connect = function (...args) {
@@ -45,6 +49,21 @@ export function confineToLoopback() {
       throw refusal(destination);
     };
   }
+}
+
+/**
+ * A client may check a host's address before it connects by name. It is given one from the range
+ * that is set aside for tests, so that no name server is asked. No socket may go to that address.
+ */
+function answerLookUpsOfServedHosts() {
+  const { lookup } = dns;
+  const found = { address: "198.18.0.1", family: 4 };
+  /** @type {(host: string, options?: any) => Promise<any>} */
+  dns.lookup = async (host, options) => {
+    if (!proxy || !servedHosts.has(host.toLowerCase())) return lookup(host, options);
+    return options?.all ? [found] : found;
+  };
+  syncBuiltinESMExports();
 }
 
 /**
