@@ -43,7 +43,12 @@ func routeActions(call *fake.Call) fake.Endpoint {
 				if refusal.Status != queued.Status {
 					return Dialect{}.Refuse(refusal, 0)
 				}
-				openChannel(call).answer(answerTo(first, "err", refusal.Text))
+				// A fault may be the refusal itself, or keep the poke from the ship.
+				if fail := func() { openChannel(call).answer(answerTo(first, "err", refusal.Text)) }; refusal == badMarkup {
+					fail()
+				} else {
+					call.Change(fail)
+				}
 				return queued
 			},
 		}
