@@ -10,6 +10,7 @@
  */
 export function addressOf({ plugin, platform, config }, accountId, { target, relation, silent }) {
   const asked = { threadId: target.threadId || relation?.threadId, replyToId: relation?.replyToId };
+  if (platform.repliesToRoot && asked.replyToId) asked.replyToId = asked.threadId ?? asked.replyToId;
   const { threadId, replyToId } = platform.resolvesReplies && asked.replyToId ? plugin.threading.resolveReplyTransport(asked) : asked;
   return {
     cfg: config(),

@@ -14,7 +14,7 @@ import { openKeyedStore, openSyncKeyedStore } from "./stores/keyed.mjs";
 export function createHost({ plugin, platform, sdk, takesTurns, setRuntime }) {
   /** @param {Record<string, object>} accounts */
   const configWith = (accounts) => ({
-    channels: { [platform.name]: { ...(platform.readsChannelSettings && Object.values(accounts)[0]), enabled: true, accounts } },
+    channels: { [platform.name]: { ...(platform.readsChannelSettings && asOnlyAccount(accounts)), enabled: true, accounts } },
     // Each message is a turn of its own, and gets no reaction.
     messages: { inbound: { debounceMs: 0 }, ackReactionScope: "off" },
     // Among several accounts, one with no agent of its own is deaf to groups.
@@ -57,4 +57,10 @@ function lazily(own, createRest) {
   /** @type {any} */
   let rest;
   return new Proxy(own, { get: (_, name) => (name in own ? own[name] : (rest ??= createRest())[name]) });
+}
+
+/** @param {Record<string, object>} accounts */
+function asOnlyAccount(accounts) {
+  const [defaultAccount, settings] = Object.entries(accounts)[0] ?? [];
+  return { ...settings, defaultAccount };
 }

@@ -16,6 +16,7 @@
  * @property {(target: Target) => string} to
  * @property {"topic" | "nativeThread"} threadKind
  * @property {boolean} [resolvesReplies] whether the plugin counts on the gateway to ask it what a reply in a thread answers
+ * @property {boolean} [repliesToRoot] whether the plugin has the gateway answer a thread's root, and never a message in it
  * @property {boolean} [startsToSend] whether the plugin sends only through its receiver's connection
  * @property {boolean} [voice] whether audioAsVoice makes a voice message
  * @property {number} [keyWindowMs] how long a repeated queue id is posted only once, if it is

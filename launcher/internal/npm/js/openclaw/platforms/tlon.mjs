@@ -5,6 +5,7 @@ export const tlon = {
   settings: {},
   to: ({ id }) => id,
   threadKind: "nativeThread",
+  repliesToRoot: true,
   hear: ({ From }) => ({ chatId: From.replace(/^tlon:(group:)?/, "") }),
   notDriven: {
     receive: "the plugin hears only ships that are listed by name, and in a channel only what mentions it",
