@@ -70,12 +70,14 @@ var _ = Describe("a finding in Chat SDK shows without the bridge", func() {
 		Entry(nil, "lost-tail", "ok", []any{`if a\`}),
 		Entry(nil, "lost-link", "ok", []any{"your order"}, refusal("markup"), refusal("markup")),
 		Entry(nil, "any-400", "failed: VALIDATION_ERROR", nil, refusal("chat-not-found")),
+		Entry(nil, "reply-thread", `ok: telegram:-\d+:\d+$`, []any{"question", "answer"}),
 		Entry(nil, "same-edit", "failed: VALIDATION_ERROR", []any{"hello"}),
 	)
 
 	DescribeTable("on Slack", showsWithoutBridge("4.41.1", slack.Dialect{}),
 		Entry(nil, "duplicate", "ok", []any{"pong", "pong"}, fake.Fault{Kind: fake.CloseAfter}),
 		Entry(nil, "at-sign", "ok", []any{"install <@types> now"}),
+		Entry(nil, "twice-unescaped", "ok: a <b> c", nil),
 		Entry(nil, "early-ack", "ok: 200 while the handler runs", nil),
 	)
 

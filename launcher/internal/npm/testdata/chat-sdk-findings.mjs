@@ -24,6 +24,7 @@ const platforms = {
       "lost-tail": async () => (await adapter.stream(chat, ReadableStream.from(["if a\\<b then stop"]))).id,
       "lost-link": () => post({ markdown: "[your order](https://shop.example.test/17)" }),
       "any-400": () => post("hello"),
+      "reply-thread": async () => adapter.parseMessage((await adapter.reply(chat, await post("question"), "answer")).raw).threadId,
       "same-edit": async () => adapter.editMessage(chat, await post("hello"), "hello"),
     };
   },
@@ -34,6 +35,8 @@ const platforms = {
     return {
       duplicate: () => post("pong"),
       "at-sign": () => post(literal("install @types now")),
+      // This is how Slack sends a message in which someone has typed "&lt;b&gt;".
+      "twice-unescaped": async () => adapter.parseMessage({ channel: targets.direct, user: "U1", ts: "1.0", text: "a &amp;lt;b&amp;gt; c" }).text,
       async "early-ack"() {
         const { Chat } = await import("chat");
         const { createMemoryState } = await import("@chat-adapter/state-memory");
