@@ -4,17 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/conform/conform/adapters/listen"
 )
-
-// firstSessionWait bounds how long Open waits for a gateway that is slow.
-const firstSessionWait = 5 * time.Second
 
 // position is a gateway session, and the last dispatch in it that the engine has answered.
 type position struct {
@@ -39,23 +34,17 @@ type receiver struct {
 	settle func()
 }
 
-// receive waits, at a first start, until the session is stored or the first try has failed.
-// Until then a crash would lose what is written, since a new session replays nothing.
 func (a *adapter) receive(ctx context.Context) error {
 	stored, err := listen.LoadPosition[position](a.Account)
 	if err != nil {
 		return fmt.Errorf("reading the gateway session: %w", err)
 	}
-	settled := make(chan struct{})
-	r := &receiver{adapter: a, position: stored, parents: map[string]string{}, settle: sync.OnceFunc(func() { close(settled) })}
+	settle, wait := listen.FirstSession()
+	r := &receiver{adapter: a, position: stored, parents: map[string]string{}, settle: settle}
 	r.lastSeq.Store(stored.Seq)
 	a.Loop(ctx, r.round)
 	if stored.Session == "" {
-		select {
-		case <-settled:
-		case <-ctx.Done():
-		case <-time.After(firstSessionWait):
-		}
+		wait(ctx)
 	}
 	return nil
 }

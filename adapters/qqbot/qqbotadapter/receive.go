@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,8 +26,7 @@ const (
 
 	groupAndDirectIntent = 1 << 25
 	// Each heartbeat is answered, and they are under a minute apart.
-	longestSilence   = 2 * time.Minute
-	firstSessionWait = 5 * time.Second
+	longestSilence = 2 * time.Minute
 )
 
 var errReconnect = errors.New("QQ asks for a new connection")
@@ -53,23 +51,17 @@ type receiver struct {
 	settle func()
 }
 
-// receive waits, at a first start, until the session is stored or the first try has failed.
-// Until then a crash would lose what is written, since a new session replays nothing.
 func (a *adapter) receive(ctx context.Context) error {
 	stored, err := listen.LoadPosition[position](a.Account)
 	if err != nil {
 		return fmt.Errorf("reading the gateway session: %w", err)
 	}
-	settled := make(chan struct{})
-	r := &receiver{adapter: a, settle: sync.OnceFunc(func() { close(settled) })}
+	settle, wait := listen.FirstSession()
+	r := &receiver{adapter: a, settle: settle}
 	r.position.Store(&stored)
 	a.Loop(ctx, r.connect)
 	if stored.Session == "" {
-		select {
-		case <-settled:
-		case <-ctx.Done():
-		case <-time.After(firstSessionWait):
-		}
+		wait(ctx)
 	}
 	return nil
 }
