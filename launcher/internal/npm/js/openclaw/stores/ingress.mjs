@@ -95,7 +95,11 @@ export function openChannelIngressQueue(channelId) {
     listClaims: () => list("claimed"),
     claim: (id, options) => claim(table.get(id), options),
     refreshClaim: (ref, { refreshedAt = Date.now() } = {}) => change(ref, (row) => ({ claim: { ...row.claim, claimedAt: refreshedAt } })),
-    complete: (ref, { metadata, completedAt = Date.now() } = {}) => change(ref, () => ({ status: "completed", metadata, completedAt })),
+    complete(ref, { metadata, completedAt = Date.now() } = {}) {
+      // An id that was never queued is recorded too, by which a plugin keeps out a second name for one event.
+      if (typeof ref === "string" && !table.get(ref)) table.set(ref, { id: ref, status: "pending", receivedAt: completedAt, attempts: 0 });
+      return change(ref, () => ({ status: "completed", metadata, completedAt }));
+    },
     fail: (ref, { reason, message, failedAt = Date.now() }) => change(ref, () => ({ status: "failed", reason, message, failedAt })),
     release,
     recoverStaleClaims,
