@@ -12,7 +12,7 @@ func signal(c *http.Client) lifecycle.Channel { return signaladapter.Channel{HTT
 
 var _ = register(reference{
 	of: signal, text: atMost, because: "no adapter can do better", media: atMost, inbound: atMost, origin: lifecycle.OriginRegistry,
-	parity: "at-most-once for text, media, voice", conditions: 4,
+	parity: "at-most-once for text, media, voice", conditions: 3,
 	shows: []shown{
 		{"A message is answered, in a direct chat or a group, and a reply names the author whom it quotes", "inbound/short/direct/clean inbound/short/room/clean send/short/reply/clean"},
 		{"An error that comes with status 200 is not taken for success", "send/short/direct/error-* send/short/direct/5xx-*"},

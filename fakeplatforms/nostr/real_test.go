@@ -14,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/internal/needs"
 )
 
 // startRelay runs the real relay from a folder in which its packages are installed.
@@ -57,11 +58,7 @@ func (c client) exchange(words ...any) (gist []string) {
 var _ = Describe("the fake beside a real relay", Label("real"), func() {
 	var genuine client
 	BeforeEach(func() {
-		installed := os.Getenv("CONFORM_TEST_NOSTR_RELAY")
-		if installed == "" {
-			Skip("set CONFORM_TEST_NOSTR_RELAY to a folder with the relay's packages, as docs/platforms/nostr.md says")
-		}
-		genuine = startRelay(installed)
+		genuine = startRelay(needs.Folder(GinkgoT(), "CONFORM_TEST_NOSTR_RELAY", "docs/platforms/nostr.md"))
 	})
 
 	It("gives the same answers", func() {
