@@ -6,7 +6,6 @@ export const qqbot = {
   settings: { dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" },
   to: ({ kind, id }) => `qqbot:${kind === "direct" ? "c2c" : "group"}:${id}`,
   threadKind: "nativeThread",
-  // QQ's socket takes no acknowledgement.
-  ackPolicy: "immediate",
   hear: ({ To }) => ({ chatId: To.split(":").at(-1) }),
+  notDriven: { receive: "the plugin hands a message over through an older interface of the gateway, which the bridge lacks" },
 };
