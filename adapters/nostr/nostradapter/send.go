@@ -94,7 +94,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 }
 
 func (a *adapter) dial(ctx context.Context) (io.ReadWriteCloser, error) {
-	conn, _, err := websocket.Dial(ctx, a.relayURL, &websocket.DialOptions{HTTPClient: a.Client}) //nolint:bodyclose // Dial closes it.
+	conn, _, err := websocket.Dial(ctx, a.relayURL, &websocket.DialOptions{HTTPClient: a.Client})
 	if err != nil {
 		return nil, err
 	}

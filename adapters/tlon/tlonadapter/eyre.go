@@ -93,10 +93,10 @@ func (a *adapter) read(ctx context.Context, channel string, take func(id string,
 	stream := listen.Stream{Client: a.Client, URL: a.api().BaseURL + "/channel/" + channel, Header: header, Silence: longestSilence}
 	status, err := stream.Run(ctx, func(event listen.Event) (bool, error) {
 		var r response
-		if json.Unmarshal([]byte(event.Data), &r) != nil {
-			return false, nil
+		if json.Unmarshal([]byte(event.Data), &r) == nil {
+			return take(event.LastEventID, r)
 		}
-		return take(event.LastEventID, r)
+		return false, nil
 	})
 	if a.loggedOut(status); status == http.StatusNotFound {
 		return errNoChannel
@@ -106,13 +106,11 @@ func (a *adapter) read(ctx context.Context, channel string, take func(id string,
 
 // verdict reads the agent's answer to the poke on a channel. It stays there unacknowledged, to be
 // read again after a crash, until Eyre drops the idle channel.
-func (a *adapter) verdict(ctx context.Context, channel string) (refusal, err error) {
+func (a *adapter) verdict(ctx context.Context, channel string) (refusal string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerPatience)
 	defer cancel()
 	err = a.read(ctx, channel, func(_ string, r response) (bool, error) {
-		if r.Err != "" {
-			refusal = units.Invalid("the ship refused the poke: " + r.Err)
-		}
+		refusal = r.Err
 		return r.Response == "poke", nil
 	})
 	return refusal, err
@@ -127,8 +125,10 @@ func (a *adapter) poke(ctx context.Context, channel string, c change) error {
 	refusal, err := a.verdict(ctx, channel)
 	if err != nil {
 		return unknown(err)
+	} else if refusal != "" {
+		return units.Invalid("the ship refused the poke: " + refusal)
 	}
-	return refusal
+	return nil
 }
 
 // unknown is the failure of any step after a poke.

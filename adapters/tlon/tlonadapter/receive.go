@@ -38,13 +38,9 @@ func (a *adapter) listen(ctx context.Context) error {
 	channel := lifecycle.WriteKey(a.Account.ID, "events")
 	err := a.read(ctx, channel, func(id string, r response) (bool, error) {
 		if r.Response == "quit" || r.Err != "" {
-			return true, a.act(ctx, channel, object{"id": 0, "action": "delete"})
+			return false, errors.Join(errors.New("a subscription has ended"), a.act(ctx, channel, object{"id": 0, "action": "delete"}))
 		}
-		var u update
-		if json.Unmarshal(r.JSON, &u) != nil {
-			return false, nil
-		}
-		if event, isMessage := a.eventOf(u); isMessage {
+		if event, isMessage := a.eventOf(r.JSON); isMessage {
 			if _, err := a.Account.Gateway.Inbound(ctx, event); err != nil {
 				return false, err
 			}
@@ -74,7 +70,11 @@ func (u update) message() (id string, target lifecycle.Target, e entry) {
 	}
 }
 
-func (a *adapter) eventOf(u update) (event lifecycle.Event, isMessage bool) {
+func (a *adapter) eventOf(fact json.RawMessage) (event lifecycle.Event, isMessage bool) {
+	var u update
+	if json.Unmarshal(fact, &u) != nil {
+		return event, false
+	}
 	id, target, e := u.message()
 	m := e.memo()
 	if m == nil {

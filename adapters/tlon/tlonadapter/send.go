@@ -89,7 +89,7 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 	gone := errors.Is(err, errNoChannel)
 	sent, dated := a.dates.Get(request.IdempotencyKey)
 	switch {
-	case refusal != nil || gone && time.Since(request.Since.Time()) < channelLife:
+	case refusal != "" || gone && time.Since(request.Since.Time()) < channelLife:
 		return lifecycle.Finding{Status: lifecycle.FoundNothing}, nil
 	case err != nil || !dated:
 		return transport.Unresolved(unknown(cmp.Or(err, errors.New("the message's date is no longer known"))))
