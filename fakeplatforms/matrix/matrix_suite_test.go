@@ -32,6 +32,7 @@ var (
 	server  *fake.Server
 	world   *fake.World
 	bot     *fake.Account
+	baseURL string
 	room    string
 	lastTxn int
 )
@@ -46,7 +47,7 @@ var _ = BeforeSuite(func() {
 var _ = BeforeEach(func() {
 	world = server.NewWorld()
 	DeferCleanup(world.Close)
-	bot, room = world.AddAccount(), world.AddChat(fake.Group)
+	baseURL, bot, room = world.URL(), world.AddAccount(), world.AddChat(fake.Group)
 })
 
 type answer struct {
@@ -92,7 +93,7 @@ func callWith(header http.Header, method, path string, body any) answer {
 		Expect(err).NotTo(HaveOccurred())
 		source = strings.NewReader(string(encoded))
 	}
-	request, err := http.NewRequest(method, world.URL()+path, source)
+	request, err := http.NewRequest(method, baseURL+path, source)
 	Expect(err).NotTo(HaveOccurred())
 	request.Header = header
 	response, err := http.DefaultClient.Do(request)
@@ -126,9 +127,11 @@ func sendUnder(txn string, content any) answer {
 
 func send(content any) answer { return sendUnder(newTxn(), content) }
 
-func redact(id string) answer {
-	return call(http.MethodPut, inRoom("/redact/"+url.QueryEscape(id)+"/"+newTxn()), object{})
+func redactUnder(txn, id string, content object) answer {
+	return call(http.MethodPut, inRoom("/redact/"+url.QueryEscape(id)+"/"+txn), content)
 }
+
+func redact(id string) answer { return redactUnder(newTxn(), id, object{}) }
 
 // text is the content of a text message, with further keys and their values.
 func text(body string, pairs ...any) object {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"regexp"
 	"unicode/utf8"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -13,6 +14,9 @@ import (
 var (
 	mediaConfig   = always(object{"m.upload.size": uploadLimit})
 	mediaNotFound = notFound("Not found")
+	// inlineType matches the media types that the spec holds safe for a browser to show.
+	inlineType = regexp.MustCompile(`(?i)^(text/(css|plain|csv)|application/(ld\+)?json|image/(jpeg|gif|a?png|webp|avif)|` +
+		`video/(mp4|webm|ogg|quicktime)|audio/(mp4|webm|aac|mpeg|ogg|wave|(x-|x-pn-)?wav|(x-)?flac))(;|$)`)
 )
 
 func contentURI(server, id string) string { return "mxc://" + server + "/" + id }
@@ -40,6 +44,9 @@ func download(r request) fake.Response {
 		return r.Refuse(mediaNotFound)
 	}
 	disposition := "attachment"
+	if inlineType.MatchString(file.MimeType) {
+		disposition = "inline"
+	}
 	if file.Name != "" {
 		disposition = mime.FormatMediaType(disposition, map[string]string{"filename": file.Name})
 	}

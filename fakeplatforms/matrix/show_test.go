@@ -61,14 +61,26 @@ var _ = Describe("a reader", func() {
 	})
 })
 
+const uploadPath = "/_matrix/media/v3/upload?filename=up.png"
+
+// upload gives the content URI.
+func upload(mimeType, data string) string {
+	header := bearer(bot.Token)
+	header.Set("Content-Type", mimeType)
+	return callWith(header, http.MethodPost, uploadPath, data).get("content_uri").Str
+}
+
+func download(uri string) answer {
+	return get(strings.Replace(uri, "mxc://", "/_matrix/client/v1/media/download/", 1))
+}
+
+func downloadByOldPath(uri string) answer {
+	return get(strings.Replace(uri, "mxc://", "/_matrix/media/v3/download/", 1))
+}
+
 var _ = Describe("media", func() {
-	const uploadPath = "/_matrix/media/v3/upload?filename=up.png"
 	var uri string
-	BeforeEach(func() {
-		header := bearer(bot.Token)
-		header.Set("Content-Type", "image/png")
-		uri = callWith(header, http.MethodPost, uploadPath, "\x89PNG").get("content_uri").Str
-	})
+	BeforeEach(func() { uri = upload("image/png", "\x89PNG") })
 
 	DescribeTable("shows the uploaded bytes",
 		func(content object, caption string, form fake.Form) {
@@ -89,12 +101,21 @@ var _ = Describe("media", func() {
 	})
 
 	It("is downloaded only by the authenticated path", func() {
-		id := strings.TrimPrefix(uri, "mxc://")
-		file := get("/_matrix/client/v1/media/download/" + id)
+		file := download(uri)
 		Expect(file.Body).To(Equal("\x89PNG"))
 		Expect(file.header.Get("Content-Type")).To(Equal("image/png"))
-		Expect(get("/_matrix/media/v3/download/" + id)).To(beRefused(404, "M_NOT_FOUND", "Not found"))
+		Expect(downloadByOldPath(uri)).To(beRefused(404, "M_NOT_FOUND", "Not found"))
 	})
+
+	DescribeTable("is served inline only if a browser can safely show it",
+		func(mimeType, disposition string) {
+			Expect(download(upload(mimeType, "x")).header.Get("Content-Disposition")).To(Equal(disposition + "; filename=up.png"))
+		},
+		EntryDescription("%s as %s"),
+		Entry(nil, "image/png", "inline"),
+		Entry(nil, "Text/Plain; charset=utf-8", "inline"),
+		Entry(nil, "image/svg+xml", "attachment"),
+	)
 
 	It("is refused without a length, or over the advertised limit", func() {
 		chunked := io.MultiReader(strings.NewReader("x"))
