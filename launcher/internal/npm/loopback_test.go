@@ -25,6 +25,7 @@ func (h hostedQA) Profile() *fake.Profile {
 
 // ignoresProxies prints how each way to a host ends.
 const ignoresProxies = `
+import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import https from "node:https";
 import tls from "node:tls";
@@ -35,6 +36,7 @@ const body = JSON.stringify({ chat: process.env.CHAT, text: "hello" });
 const post = (origin) => fetch(origin + "/v1/post", { method: "POST", headers, body }).then((r) => r.status, (e) => e.cause.code);
 
 if (isMainThread) {
+  console.log("look-up", (await lookup("api.chat.test", { all: true }))[0].address);
   for (const label of ["close", "reset", "https"]) console.log(label, await post("https://api.chat.test"));
   console.log("http", await post("http://api.chat.test"));
   const [response] = await once(https.request("https://api.chat.test/v1/post", { method: "POST", headers }).end(body), "response");
@@ -74,7 +76,7 @@ var _ = Describe("a bridge's environment", func() {
 			"TOKEN=" + world.AddAccount().Token, "CHAT=" + world.AddChat(fake.Direct),
 		})
 		Expect(client.Output()).To(BeEquivalentTo(
-			"close UND_ERR_SOCKET\nreset ECONNRESET\nhttps 200\nhttp 200\nagent 200\nother ECONNREFUSED\nworker 200 ECONNREFUSED\n"))
+			"look-up 198.18.0.1\nclose UND_ERR_SOCKET\nreset ECONNRESET\nhttps 200\nhttp 200\nagent 200\nother ECONNREFUSED\nworker 200 ECONNREFUSED\n"))
 		Expect(world.Ledger().Messages).To(HaveLen(6))
 		Expect(refused).To(Receive(Equal("other.test")))
 		Expect(refused).To(Receive(Equal("worker.test")))
