@@ -40,11 +40,13 @@ func inboundNotes(h *crashsim.History) (notes []crashsim.Note) {
 			text += fmt.Sprintf(", for account %d", c.Account+1)
 		}
 		note(c.Start, c.Said, "adapter", text)
-		if c.Answered.Seq > 0 && c.Class == lifecycle.ClassQueued {
+		switch {
+		case c.Answered.Seq == 0:
+		case c.Class == lifecycle.ClassQueued:
 			note(c.Answered, c.Said, "engine", "answers: it may be queued, and then acknowledged")
-		} else if c.Answered.Seq > 0 && c.Drop != "" {
+		case c.Drop != "":
 			note(c.Answered, c.Said, "engine", "answers: dropped, as "+string(c.Drop))
-		} else if c.Answered.Seq > 0 {
+		default:
 			note(c.Answered, c.Said, "engine", "answers: "+string(c.Outcome)+", and may be acknowledged")
 		}
 	}
