@@ -59,10 +59,11 @@ function answerLookUpsOfServedHosts() {
   const { lookup } = dns;
   const found = { address: "198.18.0.1", family: 4 };
   /** @type {(host: string, options?: any) => Promise<any>} */
-  dns.lookup = async (host, options) => {
+  const answer = async (host, options) => {
     if (!proxy || !servedHosts.has(host.toLowerCase())) return lookup(host, options);
     return options?.all ? [found] : found;
   };
+  dns.lookup = answer;
   syncBuiltinESMExports();
 }
 
