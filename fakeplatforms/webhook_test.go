@@ -33,6 +33,16 @@ var _ = Describe("a webhook", func() {
 		Eventually(world.Bot.OwesAck).Should(BeFalse())
 	})
 
+	It("gets a retry that is not yet due, when the world is told to make it now", func() {
+		say("a")
+		first := hook.expect("a#1")
+		Expect(world.RetryNow()).To(BeFalse())
+		first.answer(500)
+		hook.expect("a#2").answer(500)
+		Eventually(world.RetryNow).Should(BeTrue())
+		hook.expect("a#3")
+	})
+
 	It("is pushed again at the deadline, and its late answer still counts", func() {
 		say("a")
 		first := hook.expect("a#1")
