@@ -21,6 +21,8 @@ type staffing struct {
 	workers int
 	// active is the most cases that run in a process at a time, and cohort that one kill ends.
 	active, cohort int
+	// bySteps says that a process starts with few cases, and gets more only while it waits.
+	bySteps bool
 }
 
 // staffingFor spreads the cost of a restart over enough cases to hide it. A small cohort takes
@@ -34,7 +36,7 @@ func staffingFor(start time.Duration) staffing {
 	}
 	usual := staffing{workers: cores, active: maxActive, cohort: min(least+int(start/perCase), most)}
 	if start >= heavyStart {
-		usual.active = heavyActive
+		usual.active, usual.bySteps = heavyActive, true
 	}
 	return usual
 }

@@ -25,7 +25,7 @@ type strain struct {
 }
 
 func newStrain(most staffing) strain {
-	if most.active == heavyActive {
+	if most.bySteps {
 		return strain{window: windowStep}
 	}
 	return strain{window: most.active}
@@ -45,7 +45,7 @@ func (s *strain) sample(p *process, active int, most staffing) {
 		s.last = time.Now()
 	}
 	switch {
-	case most.active != heavyActive:
+	case !most.bySteps:
 	case !usage.Computing && active >= s.window:
 		s.window = min(s.window+windowStep, most.active)
 	case s.strained():

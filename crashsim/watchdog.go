@@ -24,16 +24,8 @@ func (w *worker) watch() {
 	now := w.strain
 	now.sample(w.process, len(w.active), w.runner.staffing)
 	w.setStrain(now)
-	patience := max(w.runner.patience(), w.process.loadingTime())
-	if w.lane.alone && !w.runner.hurried.Load() {
-		// This is the last word on a hang, so it outlasts the half minute after which many clients give up.
-		patience = max(patience, w.runner.patience()*5/2)
-	}
-	// A call may have stood in line behind all that the process computed.
 	calm := time.Since(now.last)
-	if calm < patience/strainFactor {
-		patience *= strainFactor * now.slowdown()
-	}
+	patience := w.patience(calm)
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {
 		at, troubled := x.activity()
@@ -63,6 +55,20 @@ func (w *worker) watch() {
 			x.stall(patience)
 		}
 	}
+}
+
+// patience is how long the process may be silent, given how long it has not been strained.
+func (w *worker) patience(calm time.Duration) time.Duration {
+	patience := max(w.runner.patience(), w.process.loadingTime())
+	if w.lane.alone && !w.runner.hurried.Load() {
+		// This is the last word on a hang, so it outlasts the half minute after which many clients give up.
+		patience = max(patience, w.runner.patience()*5/2)
+	}
+	// A call may have stood in line behind all that the process computed.
+	if calm < patience/strainFactor {
+		patience *= strainFactor * w.strain.slowdown()
+	}
+	return patience
 }
 
 func (w *worker) setStrain(now strain) {
