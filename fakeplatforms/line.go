@@ -118,7 +118,9 @@ func (s *Server) converse(socket *Socket, conn carrier) {
 	var writer sync.WaitGroup
 	writer.Go(func() { l.write(conn, socket.dialect.PingEvery) })
 	hungUp := make(chan struct{})
-	context.AfterFunc(l.ctx, func() { conn.hangUp(true); close(hungUp) })
+	// A WebSocket closes itself when its read is cancelled, and a reset would race with that.
+	_, closesItself := conn.(webSocket)
+	context.AfterFunc(l.ctx, func() { conn.hangUp(!closesItself); close(hungUp) })
 	defer func() { l.cut(); <-hungUp; writer.Wait() }()
 
 	socket.join(socket.Account)
