@@ -15,6 +15,9 @@ type folder struct {
 }
 
 func newFolder(subject Subject, parent string) (f folder, err error) {
+	if housed, ok := subject.(Housed); ok {
+		parent = cmp.Or(parent, housed.TempDir())
+	}
 	if confined, ok := subject.(Confined); ok && confined.SharedDir() != "" {
 		parent, f.shared = confined.SharedDir(), true
 	}

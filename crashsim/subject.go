@@ -20,6 +20,12 @@ type SlowStarter interface {
 	StartTime() time.Duration
 }
 
+// Housed is a Subject with a temporary folder, which goes though this process is killed. Its
+// state folders and attachments are made there.
+type Housed interface {
+	TempDir() string
+}
+
 // Confined is a Subject that may see only one folder of this machine, and as any user. If it
 // names one, its state folders and attachments are made there, and are open to all.
 type Confined interface {

@@ -36,7 +36,7 @@ func (a *Adapter) install(ctx context.Context, spec string) ([]string, error) {
 }
 
 func (a *Adapter) workingCopy(ctx context.Context, folder string) ([]string, error) {
-	bridge, err := npm.WorkingCopy(ctx, folder, a.scratch, a.Platform, a.runNPM("Installing what the bridge needs"))
+	bridge, err := npm.WorkingCopy(ctx, folder, a.TempDir(), a.Platform, a.runNPM("Installing what the bridge needs"))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (a *Adapter) workingCopy(ctx context.Context, folder string) ([]string, err
 func (a *Adapter) runNPM(status string) npm.Run {
 	return func(ctx context.Context, dir string, args ...string) error {
 		a.status(status)
-		return runSetUp(ctx, dir, a.setUpEnvironment(nil), args)
+		return a.runSetUp(ctx, dir, a.setUpEnvironment(nil), args)
 	}
 }
 
@@ -76,7 +76,7 @@ func (a *Adapter) useBridge(ctx context.Context, bridge npm.Bridge, name, dir st
 		return nil, err
 	}
 	defer proxy.Close()
-	err = runSetUp(ctx, dir, append(env, a.env...), append(slices.Clip(bridge.Command), "--check"))
+	err = a.runSetUp(ctx, dir, append(env, a.env...), append(slices.Clip(bridge.Command), "--check"))
 	if failed, ok := errors.AsType[*setUpError](err); ok && len(failed.output.kept) > 0 {
 		return nil, fmt.Errorf("%s cannot be driven: %s", name, strings.TrimSpace(string(failed.output.kept)))
 	}

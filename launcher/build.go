@@ -32,7 +32,7 @@ func (a *Adapter) build(ctx context.Context, folder string, m manifest) ([]strin
 		}
 		return command, err
 	}
-	binary := filepath.Join(a.scratch, "adapter.exe")
+	binary := filepath.Join(a.TempDir(), "adapter.exe")
 	// Without debug tables the link takes half as long, and stack traces still read.
 	m.build = []string{"go", "build", "-ldflags=-s -w", "-o", binary, "."}
 	return []string{binary}, a.runBuild(ctx, folder, m)
@@ -44,7 +44,7 @@ func (a *Adapter) runBuild(ctx context.Context, folder string, m manifest) error
 		return nil
 	}
 	a.status("Building " + folder)
-	if err := runSetUp(ctx, folder, a.setUpEnvironment(m.env), m.build); err != nil {
+	if err := a.runSetUp(ctx, folder, a.setUpEnvironment(m.env), m.build); err != nil {
 		return fmt.Errorf("the build failed: %w", err)
 	}
 	return nil
@@ -71,17 +71,17 @@ func isGoMain(folder string) bool {
 }
 
 // runSetUp runs a build or an install to its end. Its error holds the last output.
-func runSetUp(ctx context.Context, dir string, env, command []string) error {
+func (a *Adapter) runSetUp(ctx context.Context, dir string, env, command []string) error {
 	var output tailBuffer
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &output, &output
-	cmd.SysProcAttr, cmd.WaitDelay = ownGroup(), time.Second
-	cmd.Cancel = func() error { killGroup(cmd.Process); return nil }
-	if err := cmd.Start(); err != nil {
-		return cannotRun(command[0], err)
+	cmd.WaitDelay = time.Second
+	running, err := a.janitor.start(cmd)
+	if err != nil {
+		return err
 	}
-	err := cmd.Wait()
-	killGroup(cmd.Process)
+	defer context.AfterFunc(ctx, running.Kill)()
+	err = running.wait()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

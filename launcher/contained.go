@@ -48,7 +48,7 @@ func (a *Adapter) contain(ctx context.Context, folder string, m manifest, contai
 // share makes the folder that containers see. The image may run as any user, so it is open to
 // all, and only the scratch folder around it keeps this machine's other users out.
 func (a *Adapter) share() (err error) {
-	a.shared = filepath.Join(a.scratch, "shared")
+	a.shared = filepath.Join(a.TempDir(), "shared")
 	if err := os.Mkdir(a.shared, 0o700); err != nil {
 		return fmt.Errorf("cannot make a temporary folder: %w", err)
 	}

@@ -24,7 +24,7 @@ func tempVariables(dir string) []string {
 
 // setUpEnvironment is for a build or an install, which may need the user's credentials.
 func (a *Adapter) setUpEnvironment(fromManifest []string) []string {
-	return slices.Concat(os.Environ(), tempVariables(a.scratch), fromManifest)
+	return slices.Concat(os.Environ(), tempVariables(a.TempDir()), fromManifest)
 }
 
 // environment is what the adapter runs with, after its proxy's variables. The manifest's
@@ -37,5 +37,5 @@ func (a *Adapter) environment(fromManifest []string) []string {
 		}
 		return !slices.Contains(inherited, name)
 	})
-	return slices.Concat(env, tempVariables(a.scratch), fromManifest)
+	return slices.Concat(env, tempVariables(a.TempDir()), fromManifest)
 }

@@ -4,5 +4,10 @@ package launcher
 
 import "syscall"
 
-// dieWithParent has no portable form here. An adapter still ends when its stdin closes.
-func dieWithParent(*syscall.SysProcAttr) {}
+func (g *group) start() error {
+	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return g.leader.Start()
+}
+
+// killRest misses a process that has left the group.
+func (g *group) killRest() { g.Kill() }

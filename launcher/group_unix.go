@@ -2,15 +2,10 @@
 
 package launcher
 
-import (
-	"os"
-	"syscall"
-)
+import "syscall"
 
-func ownGroup() *syscall.SysProcAttr {
-	attributes := &syscall.SysProcAttr{Setpgid: true}
-	dieWithParent(attributes)
-	return attributes
-}
+// groupHandle is empty, since a group goes by its leader's id.
+type groupHandle struct{}
 
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+// Kill implements program.Process. One that has left the group goes when the leader has.
+func (g *group) Kill() { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL) }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/conform/conform/crashsim"
@@ -38,7 +36,7 @@ type Adapter struct {
 	Bridged bool
 
 	status  func(string)
-	scratch string
+	janitor *janitor
 	env     []string
 	proxies *proxies
 	// image and shared are set for an adapter in a container.
@@ -80,6 +78,9 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		}
 		a.Platform = dialect.Profile().Name
 	}
+	if a.janitor, err = newJanitor(); err != nil {
+		return fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
 	if isBuiltin {
 		if builtin != "qa" {
 			return fmt.Errorf("there is no adapter %s: the only built-in one is builtin:qa", target)
@@ -88,13 +89,10 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		return nil
 	}
 
-	if a.scratch, err = newScratchDir(); err != nil {
-		return fmt.Errorf("cannot make a temporary folder: %w", err)
-	}
 	if m.container != nil {
 		return a.contain(ctx, target, m, options.Containers)
 	}
-	if a.proxies, err = newProxies(a.scratch); err != nil {
+	if a.proxies, err = newProxies(a.TempDir()); err != nil {
 		return err
 	}
 	a.env = a.environment(m.env)
@@ -108,7 +106,7 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
-	a.drive(localCommand{words: command, dir: target}, m)
+	a.drive(localCommand{words: command, dir: target, janitor: a.janitor}, m)
 	return nil
 }
 
@@ -116,14 +114,8 @@ func (a *Adapter) drive(p program.Program, m manifest) {
 	a.Subject = m.declaring(child{program: p, env: a.env, platform: a.Platform, proxies: a.proxies})
 }
 
-// newScratchDir gives an absolute path, since children run in other folders.
-func newScratchDir() (string, error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(parent, program.ScratchPrefix)
-}
+// TempDir implements crashsim.Housed.
+func (a *Adapter) TempDir() string { return a.janitor.scratch }
 
 // RefusedHosts lists the hosts outside this machine that the adapter tried to reach.
 func (a *Adapter) RefusedHosts() []string {
@@ -133,12 +125,12 @@ func (a *Adapter) RefusedHosts() []string {
 	return a.proxies.hosts()
 }
 
-// Close removes what Prepare made, other than the cache of npm packages.
+// Close ends all that was started, and removes what Prepare made, other than the cache of npm packages.
 func (a *Adapter) Close() {
 	if a.image != nil {
 		a.image.Remove()
 	}
-	if a.scratch != "" {
-		_ = os.RemoveAll(a.scratch)
+	if a.janitor != nil {
+		a.janitor.close()
 	}
 }

@@ -50,7 +50,7 @@ func await(ts *testscript.TestScript, args []string) {
 // signal NAME CODE signals the started program, which must exit so and leave nothing.
 func sendSignal(ts *testscript.TestScript, args []string) {
 	cmd := ts.Value(backgroundKey{}).(*background).cmd
-	ts.Check(cmd.Process.Signal(map[string]syscall.Signal{"INT": syscall.SIGINT, "TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP}[args[0]]))
+	ts.Check(cmd.Process.Signal(map[string]syscall.Signal{"INT": syscall.SIGINT, "TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP, "KILL": syscall.SIGKILL}[args[0]]))
 	defer time.AfterFunc(deadline, func() { _ = cmd.Process.Kill() }).Stop()
 	err := cmd.Wait()
 	_, _ = io.WriteString(ts.Stdout(), ts.ReadFile("out"))

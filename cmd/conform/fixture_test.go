@@ -75,6 +75,9 @@ func startLingeringChild() error {
 	}
 	child := exec.Command("sleep", fmt.Sprint(2*deadline.Seconds()))
 	child.ExtraFiles = []*os.File{lock}
+	if has("forks-a-daemon") {
+		child.Stdout, child.SysProcAttr = os.Stdout, &syscall.SysProcAttr{Setsid: true}
+	}
 	return child.Start()
 }
 

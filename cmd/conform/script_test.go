@@ -84,10 +84,15 @@ func checkExit(ts *testscript.TestScript, err error, want string) {
 	if strconv.Itoa(code) != want {
 		ts.Fatalf("got exit code %d (%v), want %s", code, err, want)
 	}
-	left, err := os.ReadDir(ts.Getenv("TMPDIR"))
-	ts.Check(err)
-	if len(left) > 0 {
-		ts.Fatalf("temporary files are left: %v", left)
+	left := func() []os.DirEntry {
+		entries, err := os.ReadDir(ts.Getenv("TMPDIR"))
+		ts.Check(err)
+		return entries
+	}
+	if killed := code < 0; killed {
+		eventually(ts, "the temporary files to be gone", func() bool { return len(left()) == 0 })
+	} else if len(left()) > 0 {
+		ts.Fatalf("temporary files are left: %v", left())
 	}
 	eventually(ts, "every fixture and its child to be gone", func() bool { return noneAlive(ts.Getenv("WORK")) })
 }
