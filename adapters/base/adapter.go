@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/adapters/transport"
@@ -55,6 +56,17 @@ func (a *Adapter) Require(purpose string, fields ...string) error {
 		}
 	}
 	return nil
+}
+
+// ListedAsBot reports whether the connection's bots, a list with commas, has an id. It is for
+// platforms where nothing marks a bot.
+func (a *Adapter) ListedAsBot(id string) bool {
+	for bot := range strings.SplitSeq(a.Account.Connection["bots"], ",") {
+		if id != "" && strings.EqualFold(strings.TrimSpace(bot), id) {
+			return true
+		}
+	}
+	return false
 }
 
 // Render cuts a message as the layout says.

@@ -40,7 +40,7 @@ func (l *Link[State]) Conn(ctx context.Context) (*Conn[State], error) {
 	if l.Greet != nil {
 		if err := l.Greet(ctx, conn); err != nil {
 			conn.End(err)
-			return nil, transport.BeforePost(lifecycle.FailureOf(err))
+			return nil, transport.BeforePost(err)
 		}
 	}
 	l.conn = conn

@@ -3,6 +3,7 @@ package listen
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/conform/conform/lifecycle"
@@ -13,7 +14,11 @@ const (
 	longestPause = 30 * time.Second
 )
 
-// Loop calls round again and again in the background, until ctx ends or stop is called.
+// ErrForGood is wrapped by the error of a round that no other can mend, such as a ban.
+var ErrForGood = errors.New("the platform has refused the bot for good")
+
+// Loop calls round again and again in the background, until ctx ends, stop is called, or
+// a round gives [ErrForGood], which is logged.
 // After an error it pauses, for longer each time, and never for less than a
 // *lifecycle.Failure asks. Stop returns once round has.
 func Loop(ctx context.Context, round func(context.Context) error) (stop func()) {
@@ -30,6 +35,9 @@ func Loop(ctx context.Context, round func(context.Context) error) (stop func()) 
 			}
 			if err == nil {
 				continue
+			} else if errors.Is(err, ErrForGood) {
+				slog.Error("no more events will be taken", "cause", err)
+				return
 			}
 			wait := pause
 			if failure, ok := errors.AsType[*lifecycle.Failure](err); ok {

@@ -22,7 +22,8 @@ func Load[Value any](account lifecycle.Account, name string) (value Value, err e
 	} else if err != nil {
 		return value, err
 	}
-	return value, json.Unmarshal(data, &value)
+	err = json.Unmarshal(data, &value)
+	return value, err
 }
 
 // Save stores a value as JSON. A kill leaves the old value or the new one.

@@ -53,7 +53,7 @@ func (api API) Do(ctx context.Context, call Call, into any) (Answer, error) {
 	if api.Credential != nil {
 		token, err := api.Credential.Token(ctx)
 		if err != nil {
-			return answer, BeforePost(lifecycle.FailureOf(err))
+			return answer, BeforePost(err)
 		}
 		request.Header.Set("Authorization", api.Credential.scheme+" "+token)
 		answer.secrets = append(answer.secrets, token)

@@ -42,9 +42,23 @@ func RateLimited(wait time.Duration, err error, secrets ...string) *lifecycle.Fa
 
 // BeforePost marks the failure of a step that shows nothing in the chat, such
 // as an upload. Whatever became of that step, no message was sent.
-func BeforePost(failure *lifecycle.Failure) *lifecycle.Failure {
+func BeforePost(err error) *lifecycle.Failure {
+	failure := lifecycle.FailureOf(err)
 	failure.Sent = lifecycle.SentNo
 	return failure
+}
+
+// FailedAs reports whether there is an error, and it is a failure of that kind.
+func FailedAs(err error, kind lifecycle.FailureKind) bool {
+	return err != nil && lifecycle.FailureOf(err).Kind == kind
+}
+
+// UnlessGone is the error of a Delete, which has done its job if the message is not there.
+func UnlessGone(err error) error {
+	if FailedAs(err, lifecycle.KindNotFound) {
+		return nil
+	}
+	return err
 }
 
 // Unresolved answers a Reconcile whose look-up failed. Even a refusal of that proves nothing

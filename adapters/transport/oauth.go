@@ -19,7 +19,7 @@ func (api API) Grant(ctx context.Context, form url.Values) (token string, lifeti
 	}
 	answer, err := api.Do(ctx, Call{Form: form}, &granted)
 	switch {
-	case err != nil && lifecycle.FailureOf(err).Kind != lifecycle.KindTransient && lifecycle.FailureOf(err).Kind != lifecycle.KindRateLimit:
+	case err != nil && !lifecycle.FailureOf(err).Kind.Retryable():
 		// OAuth refuses credentials with a 400, which says nothing of the message.
 		return "", 0, answer.Refused(lifecycle.KindAuth)
 	case err == nil && granted.Token == "":

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"runtime"
@@ -45,7 +44,8 @@ type link struct {
 
 // connect takes events over one socket, until it breaks.
 func (r *receiver) connect(ctx context.Context) error {
-	address := r.position.URL
+	at := r.position.At()
+	address := at.URL
 	if address == "" {
 		var gateway struct{ URL string }
 		if err := r.do(ctx, call{method: http.MethodGet, path: []string{"gateway"}}, &gateway); err != nil {
@@ -55,17 +55,16 @@ func (r *receiver) connect(ctx context.Context) error {
 	}
 	l := &link{receiver: r}
 	err := listen.Socket{Client: r.Client, URL: address + "?encoding=json&v=" + apiVersion}.Run(ctx, l.run)
-	if l.conn == nil {
+	if l.conn == nil && at.URL != "" {
 		// The session's own host may be gone, and the common one can resume it too.
-		r.position.URL = ""
+		at.URL = ""
+		return errors.Join(err, r.position.Save(at))
 	}
 	switch websocket.CloseStatus(err) {
 	case 4007, 4009:
-		return errors.Join(err, r.save(position{}))
+		return errors.Join(err, r.position.Save(position{}))
 	case 4004, 4010, 4011, 4012, 4013, 4014:
-		slog.Error("Discord has refused the bot for good: check its token and its message content intent", "account", r.Account.ID, "cause", err)
-		r.settle()
-		<-ctx.Done()
+		return fmt.Errorf("%w: check the token and the message content intent of the account %s: %w", listen.ErrForGood, r.Account.ID, err)
 	}
 	return err
 }
@@ -105,7 +104,7 @@ func (l *link) greet(ctx context.Context) (time.Duration, error) {
 		return 0, fmt.Errorf("the gateway began with opcode %d, and gave no heartbeat interval", hello.Op)
 	}
 	interval, token := time.Duration(hello.D.IntervalMs)*time.Millisecond, l.Account.Connection.Token()
-	if at := l.position; at.Session != "" {
+	if at := l.position.At(); at.Session != "" {
 		return interval, l.send(ctx, opResume, map[string]any{"token": token, "session_id": at.Session, "seq": at.Seq})
 	}
 	properties := map[string]string{"os": runtime.GOOS, "browser": "conform", "device": "conform"}
@@ -120,7 +119,7 @@ func (l *link) beat(ctx context.Context) error {
 	if l.unanswered.Swap(true) {
 		return errors.New("the gateway has stopped answering heartbeats")
 	}
-	return l.send(ctx, opHeartbeat, l.lastSeq.Load())
+	return l.send(ctx, opHeartbeat, l.position.At().Seq)
 }
 
 func (l *link) take(ctx context.Context, frame discordgo.Event) error {
@@ -128,7 +127,7 @@ func (l *link) take(ctx context.Context, frame discordgo.Event) error {
 	case opDispatch:
 		return l.dispatch(ctx, frame)
 	case opHeartbeat:
-		return l.send(ctx, opHeartbeat, l.lastSeq.Load())
+		return l.send(ctx, opHeartbeat, l.position.At().Seq)
 	case opHeartbeatAck:
 		l.unanswered.Store(false)
 	case opReconnect:
@@ -138,7 +137,7 @@ func (l *link) take(ctx context.Context, frame discordgo.Event) error {
 		if json.Unmarshal(frame.RawData, &resumable) == nil && resumable {
 			return errors.New("the gateway asked for the session to be resumed")
 		}
-		return errors.Join(errors.New("the gateway has dropped the session"), l.save(position{}))
+		return errors.Join(errors.New("the gateway has dropped the session"), l.position.Save(position{}))
 	}
 	return nil
 }

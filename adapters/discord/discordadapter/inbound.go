@@ -37,7 +37,7 @@ func (r *receiver) pass(ctx context.Context, frame discordgo.Event) error {
 	if err != nil {
 		return err
 	}
-	isSelf := func(user *discordgo.User) bool { return user != nil && user.ID == r.position.Self }
+	isSelf := func(user *discordgo.User) bool { return user != nil && user.ID == r.position.At().Self }
 	event := lifecycle.Event{Class: class, Mentioned: slices.ContainsFunc(m.Mentions, isSelf), Message: lifecycle.Message{
 		ID: m.ID, Target: target, Timestamp: lifecycle.MillisOf(*at), Payloads: []lifecycle.Payload{payloadOf(m)},
 		Sender: &lifecycle.Sender{ID: m.Author.ID, Name: cmp.Or(m.Author.GlobalName, m.Author.Username), IsBot: m.Author.Bot, IsSelf: isSelf(m.Author)},

@@ -3,8 +3,7 @@ package discordadapter
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"sync/atomic"
+	"errors"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -23,54 +22,32 @@ type position struct {
 // receiver passes dispatches on one at a time, so the last that was answered is safe.
 type receiver struct {
 	*adapter
-	position position
-	// lastSeq is the position's, for heartbeats.
-	lastSeq atomic.Int64
+	position *listen.Position[position]
 	// parents maps a channel of a guild to its parent if it is a thread, and else to "".
 	parents map[string]string
 	// passed counts the events that the engine has answered.
 	passed int
-	// settle lets Open return.
-	settle func()
 }
 
-func (a *adapter) receive(ctx context.Context) error {
-	stored, err := listen.LoadPosition[position](a.Account)
-	if err != nil {
-		return fmt.Errorf("reading the gateway session: %w", err)
+func (a *adapter) receive(ctx context.Context) (err error) {
+	r := &receiver{adapter: a, parents: map[string]string{}}
+	if r.position, err = listen.OpenPosition[position](a.Account); err == nil {
+		a.OnClose(listen.Resume(ctx, r.position, r.round))
 	}
-	settle, wait := listen.FirstSession()
-	r := &receiver{adapter: a, position: stored, parents: map[string]string{}, settle: settle}
-	r.lastSeq.Store(stored.Seq)
-	a.Loop(ctx, r.round)
-	if stored.Session == "" {
-		wait(ctx)
-	}
-	return nil
+	return err
 }
 
 // round counts a socket that brought events as a success, so the next follows with no pause.
 func (r *receiver) round(ctx context.Context) error {
-	defer r.settle()
 	before := r.passed
-	if err := r.connect(ctx); r.passed == before {
+	if err := r.connect(ctx); r.passed == before || errors.Is(err, listen.ErrForGood) {
 		return err
 	}
-	return nil
-}
-
-func (r *receiver) save(at position) error {
-	if err := listen.SavePosition(r.Account, at); err != nil {
-		return err
-	}
-	r.position = at
-	r.lastSeq.Store(at.Seq)
-	r.settle()
 	return nil
 }
 
 func (r *receiver) dispatch(ctx context.Context, frame discordgo.Event) error {
-	next := r.position
+	next := r.position.At()
 	next.Seq = frame.Sequence
 	switch frame.Type {
 	case "READY":
@@ -99,7 +76,7 @@ func (r *receiver) dispatch(ctx context.Context, frame discordgo.Event) error {
 			return err
 		}
 	}
-	return r.save(next)
+	return r.position.Save(next)
 }
 
 func (r *receiver) learn(channels ...discordgo.Channel) {

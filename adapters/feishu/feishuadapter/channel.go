@@ -113,7 +113,3 @@ func judge(answer transport.Answer) *lifecycle.Failure {
 	}
 	return failure
 }
-
-func isGone(err error) bool {
-	return err != nil && lifecycle.FailureOf(err).Kind == lifecycle.KindNotFound
-}

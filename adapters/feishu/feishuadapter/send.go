@@ -36,7 +36,7 @@ func (p place) parts(kind lifecycle.UnitKind) []lifecycle.Part {
 func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
 	body, err := a.bodyOf(ctx, request.Unit)
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	posted, err := a.post(ctx, request.Message, units.ReplyToID(request), request.IdempotencyKey, body)
 	if err != nil {
@@ -57,7 +57,7 @@ func (a *adapter) post(ctx context.Context, message lifecycle.Message, replyTo, 
 	}
 	var posted struct{ Data place }
 	_, err := a.api.Do(ctx, call, &posted)
-	if replyTo != "" && isGone(err) {
+	if replyTo != "" && transport.FailedAs(err, lifecycle.KindNotFound) {
 		return a.post(ctx, message, "", key, body)
 	} else if err == nil && posted.Data.ID == "" {
 		err = transport.Unanswered(transport.ErrNoID)
@@ -81,8 +81,5 @@ func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]li
 
 func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
 	_, err := a.api.Do(ctx, transport.Call{Method: http.MethodDelete, Path: messages + transport.Path(request.Part.PlatformMessageID)}, nil)
-	if isGone(err) {
-		return nil
-	}
-	return err
+	return transport.UnlessGone(err)
 }

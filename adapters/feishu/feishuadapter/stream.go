@@ -26,7 +26,7 @@ type stream struct {
 func (a *adapter) BeginStream(ctx context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
 	id, err := a.cardFor(ctx, request)
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	entity := body("interactive", object{"type": "card", "data": object{"card_id": id}})
 	posted, err := a.post(ctx, request.Message, request.Message.ReplyToID(), request.IdempotencyKey, entity)
@@ -51,6 +51,8 @@ func (a *adapter) cardFor(ctx context.Context, request lifecycle.StreamRequest) 
 	}
 	if _, err := a.api.Do(ctx, transport.Call{Path: cards, JSON: object{"type": "card_json", "data": inString(streaming)}}, &created); err != nil {
 		return "", err
+	} else if created.Data.ID == "" {
+		return "", transport.Unanswered(transport.ErrNoID)
 	}
 	return created.Data.ID, a.cards.Put(request.IdempotencyKey, created.Data.ID)
 }

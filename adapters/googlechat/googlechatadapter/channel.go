@@ -80,7 +80,3 @@ func judge(answer transport.Answer) *lifecycle.Failure {
 		return answer.ByStatus()
 	}
 }
-
-func failedAs(err error, kind lifecycle.FailureKind) bool {
-	return err != nil && lifecycle.FailureOf(err).Kind == kind
-}

@@ -73,7 +73,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 		query.Set("createMessageNotificationOptions.notificationType", "NOTIFICATION_TYPE_SILENT")
 	}
 	sent, err := a.call(ctx, request.Message.Target.ID+"/messages", transport.Call{Query: query, JSON: body})
-	if failedAs(err, lifecycle.KindConflict) {
+	if transport.FailedAs(err, lifecycle.KindConflict) {
 		// Chat has forgotten the request, and still has its message. A conflict with no parts is an unknown outcome.
 		if found, lookUpErr := a.findSent(ctx, request); lookUpErr == nil {
 			sent, err = found, nil
@@ -93,8 +93,8 @@ func (a *adapter) threadOf(ctx context.Context, m lifecycle.Message) (string, er
 		return m.ThreadID(), nil
 	}
 	answered, err := a.call(ctx, m.ReplyToID(), transport.Call{Method: http.MethodGet})
-	if err != nil && !failedAs(err, lifecycle.KindNotFound) && !failedAs(err, lifecycle.KindPermission) {
-		return "", transport.BeforePost(lifecycle.FailureOf(err))
+	if err != nil && !transport.FailedAs(err, lifecycle.KindNotFound) && !transport.FailedAs(err, lifecycle.KindPermission) {
+		return "", transport.BeforePost(err)
 	}
 	return answered.Thread.Name, nil
 }
@@ -103,7 +103,7 @@ func (a *adapter) Reconcile(ctx context.Context, request lifecycle.ReconcileRequ
 	switch sent, err := a.findSent(ctx, request.SendRequest); {
 	case err == nil:
 		return lifecycle.Finding{Status: lifecycle.FoundSent, Parts: sent.parts(request.Unit)}, nil
-	case failedAs(err, lifecycle.KindNotFound):
+	case transport.FailedAs(err, lifecycle.KindNotFound):
 		return lifecycle.Finding{Status: lifecycle.FoundNothing}, nil
 	default:
 		return transport.Unresolved(err)
@@ -125,8 +125,5 @@ func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]li
 
 func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
 	_, err := a.api.Do(ctx, transport.Call{Method: http.MethodDelete, Path: pathOf(request.Part.PlatformMessageID)}, &struct{}{})
-	if failedAs(err, lifecycle.KindNotFound) {
-		return nil
-	}
-	return err
+	return transport.UnlessGone(err)
 }

@@ -76,7 +76,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 		defer remove()
 	}
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	var sent struct{ GUID string }
 	conn, err := a.link.Conn(ctx)

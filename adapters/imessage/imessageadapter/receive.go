@@ -4,10 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/conform/conform/adapters/listen"
@@ -41,19 +37,18 @@ type row struct {
 type receiver struct {
 	*adapter
 	life   context.Context
-	bots   []string
 	echoes *state.Recent[time.Time]
 	rows   chan row
 	// position is the rowid of that last one, or 0 before the first watch. next has been taken
 	// from rows, and not yet answered.
-	position atomic.Int64
+	position *listen.Position[int64]
 	next     *row
 }
 
 func (a *adapter) receive(ctx context.Context) error {
-	position, err := listen.LoadPosition[int64](a.Account)
+	position, err := listen.OpenPosition[int64](a.Account)
 	if err != nil {
-		return fmt.Errorf("reading the position: %w", err)
+		return err
 	}
 	echoes, err := state.OpenRecent[time.Time](a.Account, "echoes")
 	if err != nil {
@@ -61,8 +56,7 @@ func (a *adapter) receive(ctx context.Context) error {
 	}
 	life, end := context.WithCancel(ctx)
 	a.OnClose(end)
-	r := &receiver{adapter: a, life: life, bots: strings.Split(a.Account.Connection["bots"], ","), echoes: echoes, rows: make(chan row, backlog)}
-	r.position.Store(position)
+	r := &receiver{adapter: a, life: life, position: position, echoes: echoes, rows: make(chan row, backlog)}
 	a.receiver = r
 	a.Loop(ctx, r.pass)
 	a.Loop(ctx, func(ctx context.Context) error { return a.link.Hold(ctx, r.watch) })
@@ -71,16 +65,16 @@ func (a *adapter) receive(ctx context.Context) error {
 
 // watch stores a position before the first one starts, or a crash would lose what it had seen.
 func (r *receiver) watch(ctx context.Context, conn *connection) error {
-	if r.position.Load() == 0 {
+	if r.position.At() == 0 {
 		newest, err := newestRow(ctx, conn)
 		if err == nil {
-			err = r.save(newest)
+			err = r.position.Save(newest)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return call(ctx, conn, "watch.subscribe", object{"since_rowid": r.position.Load()}, new(object))
+	return call(ctx, conn, "watch.subscribe", object{"since_rowid": r.position.At()}, new(object))
 }
 
 func newestRow(ctx context.Context, conn *connection) (int64, error) {
@@ -92,14 +86,6 @@ func newestRow(ctx context.Context, conn *connection) (int64, error) {
 		return beforeAll, err
 	}
 	return list.Messages[0].ID, nil
-}
-
-func (r *receiver) save(position int64) error {
-	err := listen.SavePosition(r.Account, position)
-	if err == nil {
-		r.position.Store(position)
-	}
-	return err
 }
 
 func (a *adapter) hear(conn *connection, line string) {
@@ -129,11 +115,11 @@ func (r *receiver) pass(ctx context.Context) error {
 			return nil
 		}
 	}
-	if r.next.ID > r.position.Load() {
+	if r.next.ID > r.position.At() {
 		if _, err := r.Account.Gateway.Inbound(ctx, r.normalize(*r.next)); err != nil {
 			return err
 		}
-		if err := r.save(r.next.ID); err != nil {
+		if err := r.position.Save(r.next.ID); err != nil {
 			return err
 		}
 	}
@@ -146,7 +132,7 @@ func (r *receiver) normalize(m row) lifecycle.Event {
 	message := lifecycle.Message{
 		ID:        m.GUID,
 		Target:    lifecycle.Target{Kind: lifecycle.TargetDirect, ID: m.ChatID.String()},
-		Sender:    &lifecycle.Sender{ID: m.Sender, IsSelf: self, IsBot: self || slices.Contains(r.bots, m.Sender)},
+		Sender:    &lifecycle.Sender{ID: m.Sender, IsSelf: self, IsBot: self || r.ListedAsBot(m.Sender)},
 		Payloads:  []lifecycle.Payload{{Text: m.Text}},
 		Timestamp: lifecycle.MillisOf(m.CreatedAt),
 	}

@@ -38,10 +38,7 @@ func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]li
 func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
 	_, err := a.eventID(a.api.RedactEvent(ctx, id.RoomID(request.Target.ID), id.EventID(request.Part.PlatformMessageID),
 		mautrix.ReqRedact{TxnID: request.IdempotencyKey}))
-	if err != nil && lifecycle.FailureOf(err).Kind != lifecycle.KindNotFound {
-		return err
-	}
-	return nil
+	return transport.UnlessGone(err)
 }
 
 // standing reads a message, and fails as not_found if it is gone.

@@ -52,7 +52,7 @@ func (s *syncer) normalize(room id.RoomID, e *event.Event, content *event.Messag
 	message := lifecycle.Message{
 		ID:       e.ID.String(),
 		Target:   lifecycle.Target{Kind: lifecycle.TargetGroup, ID: room.String(), ThreadID: content.RelatesTo.GetThreadParent().String()},
-		Sender:   &lifecycle.Sender{ID: e.Sender.String(), IsSelf: self, IsBot: self || notice || slices.Contains(s.bots, e.Sender)},
+		Sender:   &lifecycle.Sender{ID: e.Sender.String(), IsSelf: self, IsBot: self || notice || s.ListedAsBot(e.Sender.String())},
 		Payloads: []lifecycle.Payload{{Text: content.Body}},
 		Origin:   units.ReadOrigin(raw[originKey]), Silent: notice, Timestamp: lifecycle.Millis(e.Timestamp),
 	}
@@ -80,7 +80,7 @@ func (s *syncer) normalizeEdit(ctx context.Context, room id.RoomID, e *event.Eve
 	if e.Sender != s.api.UserID {
 		original, failure := s.standing(ctx, room, originalID)
 		if failure != nil {
-			return invalid, unlessGone(failure)
+			return invalid, unlessHidden(failure)
 		}
 		first := messageIn(original)
 		if first == nil || original.Sender != e.Sender || first.RelatesTo.GetReplaceID() != "" {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"maunium.net/go/mautrix"
 	"maunium.net/go/mautrix/event"
@@ -36,7 +35,8 @@ type position struct {
 // are handled.
 type syncer struct {
 	*adapter
-	bots []id.UserID
+	saved *listen.Position[position]
+	// position is ahead of what is saved by the direct rooms of a sync that is being read.
 	position
 }
 
@@ -45,12 +45,10 @@ func (a *adapter) sync(ctx context.Context) (err error) {
 		return fmt.Errorf("to receive, set the connection's userId to the bot's whole id, as in @bot:example.org: %w", err)
 	}
 	s := &syncer{adapter: a}
-	if s.position, err = listen.LoadPosition[position](a.Account); err != nil {
-		return fmt.Errorf("reading the sync token: %w", err)
+	if s.saved, err = listen.OpenPosition[position](a.Account); err != nil {
+		return err
 	}
-	for bot := range strings.SplitSeq(a.Account.Connection["bots"], ",") {
-		s.bots = append(s.bots, id.UserID(strings.TrimSpace(bot)))
-	}
+	s.position = s.saved.At()
 	a.Loop(ctx, s.round)
 	return nil
 }
@@ -75,7 +73,7 @@ func (s *syncer) round(ctx context.Context) error {
 	if answer.NextBatch == s.Since {
 		return nil
 	}
-	if err := listen.SavePosition(s.Account, position{answer.NextBatch, s.Direct}); err != nil {
+	if err := s.saved.Save(position{answer.NextBatch, s.Direct}); err != nil {
 		return err
 	}
 	s.Since = answer.NextBatch
@@ -111,7 +109,7 @@ func (s *syncer) fillGap(ctx context.Context, room id.RoomID, end string) error 
 			err = errors.New("the homeserver's answer holds no page")
 		}
 		if err != nil {
-			return unlessGone(s.failure(err))
+			return unlessHidden(s.failure(err))
 		}
 		if err := s.pass(ctx, room, page.Chunk); err != nil {
 			return err
@@ -123,9 +121,9 @@ func (s *syncer) fillGap(ctx context.Context, room id.RoomID, end string) error 
 	}
 }
 
-// unlessGone forgives a failure to read what the bot will never be shown, so that one room
+// unlessHidden forgives a failure to read what the bot will never be shown, so that one room
 // cannot hold up the others for ever.
-func unlessGone(failure *lifecycle.Failure) error {
+func unlessHidden(failure *lifecycle.Failure) error {
 	if failure.Kind == lifecycle.KindNotFound || failure.Kind == lifecycle.KindPermission {
 		return nil
 	}

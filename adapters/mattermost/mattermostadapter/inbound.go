@@ -46,10 +46,11 @@ func (r *receiver) pass(ctx context.Context, class lifecycle.Class, p post) erro
 		Sender:   &lifecycle.Sender{ID: p.UserID, IsBot: p.Props["from_bot"] == "true", IsSelf: p.UserID == r.self.ID},
 		Payloads: []lifecycle.Payload{{Text: p.Message, Format: lifecycle.Markdown}},
 	}}
-	if _, err := r.Account.Gateway.Inbound(ctx, event); err != nil || p.CreateAt <= r.Passed {
+	at := r.position.At()
+	if _, err := r.Account.Gateway.Inbound(ctx, event); err != nil || p.CreateAt <= at.Passed {
 		return err
 	}
-	return r.save(position{First: r.First, Passed: p.CreateAt})
+	return r.position.Save(position{First: at.First, Passed: p.CreateAt})
 }
 
 func (r *receiver) targetOf(p post) lifecycle.Target {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -35,16 +34,16 @@ type channel struct {
 
 type receiver struct {
 	*adapter
-	position
-	self struct{ ID, Username string }
+	position *listen.Position[position]
+	self     struct{ ID, Username string }
 	// types holds the type of each channel that is known.
 	types map[string]string
 }
 
 func (a *adapter) receive(ctx context.Context) (err error) {
 	r := &receiver{adapter: a, types: map[string]string{}}
-	if r.position, err = listen.LoadPosition[position](a.Account); err != nil {
-		return fmt.Errorf("reading the position among the posts: %w", err)
+	if r.position, err = listen.OpenPosition[position](a.Account); err != nil {
+		return err
 	}
 	a.Loop(ctx, r.connect)
 	return nil
@@ -54,7 +53,7 @@ func (r *receiver) connect(ctx context.Context) error {
 	if _, err := r.get(ctx, &r.self, "users", "me"); err != nil {
 		return err
 	}
-	if r.First == 0 {
+	if r.position.At().First == 0 {
 		if err := r.begin(ctx); err != nil {
 			return err
 		}
@@ -73,15 +72,7 @@ func (r *receiver) begin(ctx context.Context) error {
 	for _, c := range channels {
 		first = max(first, c.LastPostAt+1)
 	}
-	return r.save(position{First: first})
-}
-
-func (r *receiver) save(at position) error {
-	err := listen.SavePosition(r.Account, at)
-	if err == nil {
-		r.position = at
-	}
-	return err
+	return r.position.Save(position{First: first})
 }
 
 func (r *receiver) channels(ctx context.Context) (channels []channel, err error) {
@@ -120,7 +111,8 @@ func (r *receiver) catchUp(ctx context.Context) error {
 		return err
 	}
 	var missed []post
-	since := max(r.First, r.Passed-overlapMs)
+	at := r.position.At()
+	since := max(at.First, at.Passed-overlapMs)
 	for _, c := range channels {
 		if c.LastPostAt >= since {
 			posts, err := r.postedSince(ctx, c.ID, since)

@@ -55,7 +55,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	}
 	if content.File != nil {
 		if draft.FileIDs, err = a.upload(ctx, draft.ChannelID, *content.File); err != nil {
-			return nil, transport.BeforePost(lifecycle.FailureOf(err))
+			return nil, transport.BeforePost(err)
 		}
 	}
 	create := transport.Call{Path: "/posts", JSON: draft}
@@ -67,7 +67,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 		// The post that is answered is itself a reply, or is gone.
 		answered, _, lookErr := a.find(ctx, draft.RootID)
 		if lookErr != nil {
-			return nil, transport.BeforePost(lifecycle.FailureOf(lookErr))
+			return nil, transport.BeforePost(lookErr)
 		}
 		draft.RootID = answered.RootID
 		created, _, err = a.write(ctx, create)

@@ -6,7 +6,6 @@ import (
 	"crypto/aes"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -36,16 +35,16 @@ type position struct {
 
 type receiver struct {
 	*adapter
-	position
-	self string
+	position *listen.Position[position]
+	self     string
 }
 
 func (a *adapter) receive(ctx context.Context) (err error) {
 	r := &receiver{adapter: a}
 	if r.self, err = nostr.GetPublicKey(a.privateKey); err != nil {
 		return err
-	} else if r.position, err = listen.LoadPosition[position](a.Account); err != nil {
-		return fmt.Errorf("reading the position among the events: %w", err)
+	} else if r.position, err = listen.OpenPosition[position](a.Account); err != nil {
+		return err
 	}
 	a.Loop(ctx, func(ctx context.Context) error {
 		return listen.Socket{Client: a.Client, URL: a.relayURL, Silence: longestSilence}.Run(ctx, r.read)
@@ -54,12 +53,13 @@ func (a *adapter) receive(ctx context.Context) (err error) {
 }
 
 func (r *receiver) read(ctx context.Context, conn *listen.Conn) error {
-	if r.First == 0 {
+	if r.position.At().First == 0 {
 		if err := r.begin(ctx, conn); err != nil {
 			return err
 		}
 	}
-	missed, err := r.subscribe(ctx, conn, max(r.First, r.Passed-skew), nil)
+	at := r.position.At()
+	missed, err := r.subscribe(ctx, conn, max(at.First, at.Passed-skew), nil)
 	slices.SortStableFunc(missed, func(a, b *nostr.Event) int { return cmp.Compare(a.CreatedAt, b.CreatedAt) })
 	for err == nil {
 		var event *nostr.Event
@@ -85,7 +85,7 @@ func (r *receiver) begin(ctx context.Context, conn *listen.Conn) error {
 	for _, event := range old {
 		at.Old = append(at.Old, event.ID)
 	}
-	return r.save(at)
+	return r.position.Save(at)
 }
 
 // subscribe gives the stored events, and takes the place of any earlier subscription.
@@ -123,8 +123,9 @@ func next(ctx context.Context, conn *listen.Conn) (*nostr.Event, error) {
 
 // pass moves the position once the engine has answered.
 func (r *receiver) pass(ctx context.Context, event *nostr.Event) error {
+	at := r.position.At()
 	text, readable := r.open(event)
-	if !readable || slices.Contains(r.Old, event.ID) {
+	if !readable || slices.Contains(at.Old, event.ID) {
 		return nil
 	}
 	message := lifecycle.Message{
@@ -134,12 +135,12 @@ func (r *receiver) pass(ctx context.Context, event *nostr.Event) error {
 	if answered := event.Tags.GetLast([]string{"e", ""}); answered != nil {
 		message.Relation = &lifecycle.Relation{Kind: lifecycle.RelationReply, ReplyToID: answered.Value()}
 	}
-	at := r.position
-	at.Passed = min(event.CreatedAt, nostr.Now())
-	if _, err := r.Account.Gateway.Inbound(ctx, lifecycle.Event{Message: message}); err != nil || at.Passed <= r.Passed {
+	passed := min(event.CreatedAt, nostr.Now())
+	if _, err := r.Account.Gateway.Inbound(ctx, lifecycle.Event{Message: message}); err != nil || passed <= at.Passed {
 		return err
 	}
-	return r.save(at)
+	at.Passed = passed
+	return r.position.Save(at)
 }
 
 // open checks an event, since a relay may pass on anything, and decrypts it.
@@ -161,12 +162,4 @@ func inBlocks(content string) bool {
 	data, _ := base64.StdEncoding.DecodeString(encodedData)
 	iv, err := base64.StdEncoding.DecodeString(encodedIV)
 	return err == nil && len(iv) == aes.BlockSize && len(data)%aes.BlockSize == 0
-}
-
-func (r *receiver) save(at position) error {
-	err := listen.SavePosition(r.Account, at)
-	if err == nil {
-		r.position = at
-	}
-	return err
 }

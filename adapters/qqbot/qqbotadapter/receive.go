@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
+
+	"github.com/coder/websocket"
 
 	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/adapters/transport"
@@ -29,6 +30,12 @@ const (
 	longestSilence = 2 * time.Minute
 )
 
+// The codes with which QQ closes a socket whose session cannot be resumed.
+const (
+	closeBadSession, closeBadSeq = 4006, 4007
+	closeDelisted, closeBanned   = 4914, 4915
+)
+
 var errReconnect = errors.New("QQ asks for a new connection")
 
 // position is a session, and the last dispatch in it that the engine has answered.
@@ -46,33 +53,31 @@ type frame struct {
 
 type receiver struct {
 	*adapter
-	position atomic.Pointer[position]
-	// settle lets Open return.
-	settle func()
+	position *listen.Position[position]
 }
 
-func (a *adapter) receive(ctx context.Context) error {
-	stored, err := listen.LoadPosition[position](a.Account)
-	if err != nil {
-		return fmt.Errorf("reading the gateway session: %w", err)
+func (a *adapter) receive(ctx context.Context) (err error) {
+	r := &receiver{adapter: a}
+	if r.position, err = listen.OpenPosition[position](a.Account); err == nil {
+		a.OnClose(listen.Resume(ctx, r.position, r.connect))
 	}
-	settle, wait := listen.FirstSession()
-	r := &receiver{adapter: a, settle: settle}
-	r.position.Store(&stored)
-	a.Loop(ctx, r.connect)
-	if stored.Session == "" {
-		wait(ctx)
-	}
-	return nil
+	return err
 }
 
 func (r *receiver) connect(ctx context.Context) error {
-	defer r.settle()
 	var gateway struct{ URL string }
 	if _, err := r.api.Do(ctx, transport.Call{Method: http.MethodGet, Path: "/gateway"}, &gateway); err != nil {
 		return err
 	}
-	return listen.Socket{Client: r.Client, URL: gateway.URL, Silence: longestSilence}.Run(ctx, r.read)
+	err := listen.Socket{Client: r.Client, URL: gateway.URL, Silence: longestSilence}.Run(ctx, r.read)
+	switch websocket.CloseStatus(err) {
+	case closeBadSession, closeBadSeq:
+		return errors.Join(err, r.position.Save(position{}))
+	case closeDelisted, closeBanned:
+		return fmt.Errorf("%w: QQ has delisted or banned the account %s: %w", listen.ErrForGood, r.Account.ID, err)
+	default:
+		return err
+	}
 }
 
 func (r *receiver) read(ctx context.Context, conn *listen.Conn) (err error) {
@@ -89,7 +94,7 @@ func (r *receiver) read(ctx context.Context, conn *listen.Conn) (err error) {
 		case opReconnect:
 			err = errReconnect
 		case opInvalid:
-			err = errors.Join(errReconnect, r.save(position{}))
+			err = errors.Join(errReconnect, r.position.Save(position{}))
 		}
 	}
 	return err
@@ -105,9 +110,9 @@ func (r *receiver) greet(ctx context.Context, conn *listen.Conn, data json.RawMe
 	}
 	interval := max(time.Duration(hello.Ms)*time.Millisecond, time.Second)
 	conn.Beat(ctx, interval, interval, func(ctx context.Context) error {
-		return conn.Send(ctx, object{"op": opHeartbeat, "d": r.position.Load().Seq})
+		return conn.Send(ctx, object{"op": opHeartbeat, "d": r.position.At().Seq})
 	})
-	if at := r.position.Load(); at.Session != "" {
+	if at := r.position.At(); at.Session != "" {
 		return conn.Send(ctx, object{"op": opResume, "d": object{"token": "QQBot " + token, "session_id": at.Session, "seq": at.Seq}})
 	}
 	return conn.Send(ctx, object{"op": opIdentify, "d": object{"token": "QQBot " + token, "intents": groupAndDirectIntent, "shard": []int{0, 1}}})
@@ -121,7 +126,7 @@ func (r *receiver) dispatch(ctx context.Context, f frame) error {
 	}
 	// Events of other shapes are passed over.
 	_ = json.Unmarshal(f.Data, &data)
-	next := position{Session: r.position.Load().Session, Seq: f.Seq}
+	next := position{Session: r.position.At().Session, Seq: f.Seq}
 	switch f.Type {
 	case "READY":
 		next.Session = data.Session
@@ -130,16 +135,7 @@ func (r *receiver) dispatch(ctx context.Context, f frame) error {
 			return err
 		}
 	}
-	return r.save(next)
-}
-
-func (r *receiver) save(at position) error {
-	err := listen.SavePosition(r.Account, at)
-	if err == nil {
-		r.position.Store(&at)
-		r.settle()
-	}
-	return err
+	return r.position.Save(next)
 }
 
 type message struct {

@@ -49,7 +49,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	target := request.Message.Target
 	body, err := a.bodyOf(ctx, target, request.Unit)
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	if quoted := units.ReplyToID(request); quoted != "" {
 		body["message_reference"] = object{"message_id": quoted, "ignore_get_message_error": true}

@@ -2,7 +2,6 @@ package signaladapter
 
 import (
 	"context"
-	"strings"
 
 	"github.com/conform/conform/adapters/base"
 	"github.com/conform/conform/adapters/richtext"
@@ -44,7 +43,7 @@ func (Channel) Describe() lifecycle.Description {
 
 // Open waits for no request, so it works while the daemon is down.
 func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
-	a := &adapter{number: account.Connection["account"], bots: strings.Split(account.Connection["bots"], ",")}
+	a := &adapter{number: account.Connection["account"]}
 	a.Adapter = base.New(a, layout, account, c.HTTPClient)
 	if err := a.Require("to reach signal-cli", "baseUrl", "account"); err != nil {
 		return nil, err
@@ -57,5 +56,4 @@ type adapter struct {
 	*base.Adapter
 	api    transport.API
 	number string
-	bots   []string
 }

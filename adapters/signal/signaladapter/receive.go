@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -62,7 +61,7 @@ func (a *adapter) eventsOf(e envelope) []lifecycle.Event {
 	event := lifecycle.Event{Class: class, Message: lifecycle.Message{
 		ID: strconv.FormatInt(data.Timestamp, 10), Timestamp: lifecycle.Millis(data.Timestamp),
 		Target: lifecycle.Target{Kind: lifecycle.TargetDirect, ID: sender},
-		Sender: &lifecycle.Sender{ID: sender, Name: e.SourceName, IsBot: slices.Contains(a.bots, sender), IsSelf: sender == a.number},
+		Sender: &lifecycle.Sender{ID: sender, Name: e.SourceName, IsBot: a.ListedAsBot(sender), IsSelf: sender == a.number},
 	}}
 	if group := data.GroupInfo.GroupID; group != "" {
 		event.Message.Target = lifecycle.Target{Kind: lifecycle.TargetGroup, ID: group}

@@ -68,11 +68,7 @@ func (a *adapter) Edit(ctx context.Context, request lifecycle.EditRequest) ([]li
 }
 
 func (a *adapter) Delete(ctx context.Context, request lifecycle.DeleteRequest) error {
-	err := a.change(ctx, request.Target, request.Part, transport.Call{Method: http.MethodDelete})
-	if err != nil && lifecycle.FailureOf(err).Kind == lifecycle.KindNotFound {
-		return nil
-	}
-	return err
+	return transport.UnlessGone(a.change(ctx, request.Target, request.Part, transport.Call{Method: http.MethodDelete}))
 }
 
 func (a *adapter) change(ctx context.Context, target lifecycle.Target, part lifecycle.Part, call transport.Call) error {

@@ -16,13 +16,6 @@ type stream struct {
 	Sequence int    `json:"streamSequence"`
 }
 
-func streamOf(request lifecycle.StreamRequest) (s stream, err error) {
-	if json.Unmarshal(request.State, &s) != nil || s.ID == "" {
-		return s, units.Invalid("the state is not that of a stream which this adapter began")
-	}
-	return s, nil
-}
-
 // next counts one more chunk, and gives it. A chunk holds all the text so far.
 func (s *stream) next(request lifecycle.StreamRequest) activity {
 	s.Sequence++
@@ -51,7 +44,7 @@ func (a *adapter) BeginStream(ctx context.Context, request lifecycle.StreamReque
 // UpdateStream may repeat the number of a chunk whose answer was lost. Teams then drops it, and
 // the next one puts that right.
 func (a *adapter) UpdateStream(ctx context.Context, request lifecycle.StreamRequest) (json.RawMessage, error) {
-	s, err := streamOf(request)
+	s, err := units.ReadStream[stream](request)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +61,11 @@ func (a *adapter) extend(ctx context.Context, request lifecycle.StreamRequest, c
 
 // FinalizeStream edits the final into a stream that has ended, by its time or by an earlier try.
 func (a *adapter) FinalizeStream(ctx context.Context, request lifecycle.StreamRequest) ([]lifecycle.Part, error) {
-	s, err := streamOf(request)
+	s, err := units.ReadStream[stream](request)
 	if err != nil {
 		return nil, err
-	} else if len(request.Units) != 1 || request.Units[0].Kind != lifecycle.UnitText {
-		return nil, units.Invalid("a stream can end only as one text")
+	} else if len(request.Units) == 0 {
+		return nil, units.Invalid("a stream cannot end with no text")
 	}
 	content, err := units.Read(request.Units[0])
 	if err != nil {
@@ -92,7 +85,7 @@ func (a *adapter) FinalizeStream(ctx context.Context, request lifecycle.StreamRe
 }
 
 func (a *adapter) CancelStream(ctx context.Context, request lifecycle.StreamRequest) error {
-	s, err := streamOf(request)
+	s, err := units.ReadStream[stream](request)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func (Channel) Describe() lifecycle.Description {
 
 // Open waits for no request, so it works while the ship is down.
 func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecycle.Adapter, err error) {
-	a := &adapter{ship: "~" + strings.TrimPrefix(account.Connection["ship"], "~"), bots: strings.Split(account.Connection["bots"], ",")}
+	a := &adapter{ship: "~" + strings.TrimPrefix(account.Connection["ship"], "~")}
 	a.Adapter = base.New(a, layout, account, c.HTTPClient)
 	if err := a.Require("to reach the ship", "baseUrl", "token", "ship"); err != nil {
 		return nil, err
@@ -71,7 +71,6 @@ type adapter struct {
 	*base.Adapter
 	config
 	ship string
-	bots []string
 	// dates holds the sent of each write, by its key, and threads those that the bot has written in.
 	dates   *state.Recent[int64]
 	threads *state.Recent[bool]

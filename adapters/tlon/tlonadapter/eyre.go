@@ -44,7 +44,7 @@ func (a *adapter) session(ctx context.Context) (http.Header, error) {
 		if answer.Status == http.StatusBadRequest {
 			return nil, transport.Refused(lifecycle.KindAuth, errors.New("the ship refuses the code in the connection's token"))
 		} else if err != nil {
-			return nil, transport.BeforePost(lifecycle.FailureOf(err))
+			return nil, transport.BeforePost(err)
 		}
 		cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
 		if err != nil {

@@ -90,7 +90,7 @@ func (a *adapter) eventOf(fact json.RawMessage) (event lifecycle.Event, isMessag
 	_, hasProfile := m.Author.(object)
 	event.Message = lifecycle.Message{
 		ID: id, Target: target, Timestamp: lifecycle.Millis(m.Sent), Payloads: []lifecycle.Payload{{Text: strings.TrimSpace(story.String())}},
-		Sender: &lifecycle.Sender{ID: m.ship(), IsBot: hasProfile || slices.Contains(a.bots, m.ship()), IsSelf: m.ship() == a.ship},
+		Sender: &lifecycle.Sender{ID: m.ship(), IsBot: hasProfile || a.ListedAsBot(m.ship()), IsSelf: m.ship() == a.ship},
 	}
 	return event, true
 }

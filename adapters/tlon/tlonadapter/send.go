@@ -38,7 +38,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	c := change{chat: request.Message.Target.ID, thread: threadOf(request.Message)}
 	sent, err := a.prepare(ctx, request.IdempotencyKey, c)
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	if content.Markup == "" {
 		content.Markup = storyOf(richtext.Literal(content.Text))

@@ -57,7 +57,7 @@ func (a *adapter) upload(ctx context.Context, source lifecycle.Attachment, capti
 		File: &transport.File{Field: "file", Name: file.Name, MimeType: file.MimeType, Data: file.Data},
 	}, &uploaded)
 	if err != nil {
-		return "", nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return "", nil, transport.BeforePost(err)
 	}
 	if media = (object{"id": uploaded.ID}); caption != "" {
 		media["caption"] = caption

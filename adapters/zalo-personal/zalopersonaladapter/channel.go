@@ -3,7 +3,6 @@ package zalopersonaladapter
 import (
 	"context"
 	"net/http"
-	"strings"
 	"sync"
 
 	"github.com/conform/conform/adapters/base"
@@ -41,7 +40,6 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 	connection := account.Connection
 	a := &adapter{
 		header: http.Header{"Cookie": {"zpw_sek=" + connection.Token()}, "User-Agent": {connection["userAgent"]}, "Origin": {"https://chat.zalo.me"}},
-		bots:   strings.Split(connection["bots"], ","),
 	}
 	a.Adapter = base.New(a, layout, account, c.HTTPClient)
 	if err := a.Require("to reach Zalo", "baseUrl", "token", "imei", "userAgent"); err != nil {
@@ -56,7 +54,6 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (lifecycle
 type adapter struct {
 	*base.Adapter
 	header http.Header
-	bots   []string
 
 	loggingIn sync.Mutex
 	session   *session

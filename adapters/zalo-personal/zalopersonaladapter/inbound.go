@@ -80,7 +80,7 @@ func (a *adapter) eventOf(s *session, m message, kind lifecycle.TargetKind) life
 	} else if kind == lifecycle.TargetDirect {
 		target.ID = m.UIDFrom
 	}
-	sender.IsBot = slices.Contains(a.bots, sender.ID)
+	sender.IsBot = a.ListedAsBot(sender.ID)
 	return lifecycle.Event{
 		Mentioned: slices.Contains(m.Mentions, struct{ UID string }{s.UID}),
 		Message:   lifecycle.Message{ID: m.MsgID, Target: target, Sender: sender, Payloads: []lifecycle.Payload{{Text: text}}},

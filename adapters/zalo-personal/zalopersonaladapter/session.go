@@ -54,7 +54,7 @@ func (a *adapter) login(ctx context.Context) (*session, error) {
 	key, query := loginQuery(a.Account.Connection["imei"])
 	err := a.call(ctx, key, transport.Call{Method: http.MethodGet, Path: a.Account.Connection.BaseURL() + "/api/login/getLoginInfo", Query: query}, &s)
 	if err != nil {
-		return nil, transport.BeforePost(lifecycle.FailureOf(err))
+		return nil, transport.BeforePost(err)
 	}
 	if s.key, err = aes.NewCipher(s.Secret); err != nil || min(len(s.Sockets), len(s.Services.Chat), len(s.Services.Group)) == 0 {
 		return nil, transport.Refused(lifecycle.KindAuth, cmp.Or(err, errNoServices))
