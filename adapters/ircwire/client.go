@@ -83,10 +83,26 @@ func (c *Client) pass(ctx context.Context) error {
 	}
 }
 
-// Say joins the target if it is a channel, and sends it a line of text. It then gives read each
-// line that comes, until read says that it was the last or the server has refused, or on a
-// Silent server until the PONG.
-func (c *Client) Say(ctx context.Context, target, text string, tags map[string]string, read func(line ircmsg.Message, nick string) (last bool)) error {
+// Reader is given each line that follows a send, and notes in the part what it learns.
+type Reader func(line ircmsg.Message, nick string, part *lifecycle.Part) (last bool)
+
+// Say joins the target if it is a channel, and sends it a unit as one line. It then reads until read
+// has had the last line or the server has refused, or on a Silent server until the PONG.
+func (c *Client) Say(ctx context.Context, target string, unit lifecycle.Unit, tags map[string]string, read Reader) ([]lifecycle.Part, error) {
+	text, err := Text(unit)
+	if err != nil {
+		return nil, err
+	}
+	part := lifecycle.Part{Kind: lifecycle.UnitText}
+	err = c.say(ctx, target, text, tags, func(line ircmsg.Message, nick string) bool { return read(line, nick, &part) })
+	// An id is proof, also when the connection breaks before the PONG.
+	if err != nil && part.PlatformMessageID == "" {
+		return nil, err
+	}
+	return []lifecycle.Part{part}, nil
+}
+
+func (c *Client) say(ctx context.Context, target, text string, tags map[string]string, read func(line ircmsg.Message, nick string) (last bool)) error {
 	if strings.Contains(target, ",") {
 		return units.Invalid("a target must be one nick or channel")
 	}
@@ -102,7 +118,7 @@ func (c *Client) Say(ctx context.Context, target, text string, tags map[string]s
 		err = c.join(ctx, conn, target)
 	}
 	if err != nil {
-		return transport.BeforePost(lifecycle.FailureOf(err))
+		return transport.BeforePost(err)
 	}
 	err = c.ask(ctx, conn, c.server.Silent, func(line ircmsg.Message) bool { return read(line, conn.State.nick()) }, line)
 	if err != nil {

@@ -47,7 +47,7 @@ func (Channel) Describe() lifecycle.Description {
 
 // Open works while the server is down.
 func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecycle.Adapter, err error) {
-	a := &adapter{bots: strings.Split(strings.ToLower(account.Connection["bots"]), ",")}
+	a := &adapter{}
 	a.Client, err = ircwire.Open(ctx, base.New(a, layout, account, c.HTTPClient), ircwire.Server{
 		Title: "IRC", Password: account.Connection.Token(), Silent: true,
 		Capabilities: []string{"message-tags", "echo-message"},
@@ -59,17 +59,10 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecyc
 	return a, nil
 }
 
-type adapter struct {
-	*ircwire.Client
-	bots []string
-}
+type adapter struct{ *ircwire.Client }
 
 // Send takes the id from the message's echo, if there is one.
 func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
-	text, err := ircwire.Text(request.Unit)
-	if err != nil {
-		return nil, err
-	}
 	tags := map[string]string{}
 	if replyTo := units.ReplyToID(request); replyTo != "" && !strings.HasPrefix(replyTo, madeUp) {
 		tags[replyTag] = replyTo
@@ -77,19 +70,15 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 	if origin, err := json.Marshal(request.Message.Origin); err == nil && request.Message.Origin != nil {
 		tags[originTag] = string(origin)
 	}
-	part := lifecycle.Part{Kind: lifecycle.UnitText}
-	err = a.Say(ctx, request.Message.Target.ID, text, tags, func(line ircmsg.Message, nick string) bool {
-		if line.Command == "PRIVMSG" && strings.EqualFold(line.Nick(), nick) {
-			_, part.PlatformMessageID = line.GetTag("msgid")
-			_, part.ReplyToID = line.GetTag(replyTag)
-		}
-		return false
-	})
-	// An echo is proof, also when the connection breaks before the PONG.
-	if err != nil && part.PlatformMessageID == "" {
-		return nil, err
+	return a.Say(ctx, request.Message.Target.ID, request.Unit, tags, readEcho)
+}
+
+func readEcho(line ircmsg.Message, nick string, part *lifecycle.Part) (last bool) {
+	if line.Command == "PRIVMSG" && strings.EqualFold(line.Nick(), nick) {
+		_, part.PlatformMessageID = line.GetTag("msgid")
+		_, part.ReplyToID = line.GetTag(replyTag)
 	}
-	return []lifecycle.Part{part}, nil
+	return false
 }
 
 // kinds holds the numerics that turn down a registration, a JOIN or a message. A dead connection

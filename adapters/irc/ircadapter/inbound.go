@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/ergochat/irc-go/ircmsg"
@@ -23,7 +22,7 @@ func (a *adapter) normalize(line ircmsg.Message, nick string) lifecycle.Event {
 	message := lifecycle.Message{
 		ID:       cmp.Or(tags["msgid"], madeUp+rand.Text()),
 		Target:   lifecycle.Target{Kind: lifecycle.TargetDirect, ID: sender},
-		Sender:   &lifecycle.Sender{ID: sender, IsSelf: self, IsBot: self || line.HasTag("bot") || slices.Contains(a.bots, strings.ToLower(sender))},
+		Sender:   &lifecycle.Sender{ID: sender, IsSelf: self, IsBot: self || line.HasTag("bot") || a.ListedAsBot(sender)},
 		Payloads: []lifecycle.Payload{{Text: text}},
 		Origin:   units.ReadOrigin(json.RawMessage(tags[originTag])),
 	}

@@ -2,7 +2,6 @@ package twitchadapter
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -43,7 +42,7 @@ func (Channel) Describe() lifecycle.Description {
 
 // Open works while Twitch is down.
 func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecycle.Adapter, err error) {
-	a := &adapter{bots: strings.Split(account.Connection["bots"], ",")}
+	a := &adapter{}
 	a.Client, err = ircwire.Open(ctx, base.New(a, layout, account, c.HTTPClient), ircwire.Server{
 		Title: "Twitch", Password: "oauth:" + strings.TrimPrefix(account.Connection.Token(), "oauth:"),
 		Capabilities: []string{"twitch.tv/tags", "twitch.tv/commands"},
@@ -55,32 +54,22 @@ func (c Channel) Open(ctx context.Context, account lifecycle.Account) (_ lifecyc
 	return a, nil
 }
 
-type adapter struct {
-	*ircwire.Client
-	bots []string
-}
+type adapter struct{ *ircwire.Client }
 
-// Send waits for a USERSTATE with an id. One without follows a JOIN.
 func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
-	text, err := ircwire.Text(request.Unit)
-	if err != nil {
-		return nil, err
-	}
 	tags := map[string]string{}
 	if replyTo := units.ReplyToID(request); replyTo != "" {
 		tags[replyTag] = replyTo
 	}
-	part := lifecycle.Part{Kind: lifecycle.UnitText}
-	err = a.Say(ctx, "#"+request.Message.Target.ID, text, tags, func(line ircmsg.Message, _ string) bool {
-		if line.Command == "USERSTATE" {
-			_, part.PlatformMessageID = line.GetTag("id")
-		}
-		return part.PlatformMessageID != ""
-	})
-	if err != nil {
-		return nil, err
+	return a.Say(ctx, "#"+request.Message.Target.ID, request.Unit, tags, readUserState)
+}
+
+// readUserState waits for one with an id. One without follows a JOIN.
+func readUserState(line ircmsg.Message, _ string, part *lifecycle.Part) (last bool) {
+	if line.Command == "USERSTATE" {
+		_, part.PlatformMessageID = line.GetTag("id")
 	}
-	return []lifecycle.Part{part}, nil
+	return part.PlatformMessageID != ""
 }
 
 func (a *adapter) normalize(line ircmsg.Message, nick string) lifecycle.Event {
@@ -89,7 +78,7 @@ func (a *adapter) normalize(line ircmsg.Message, nick string) lifecycle.Event {
 	message := lifecycle.Message{
 		ID:       tags["id"],
 		Target:   lifecycle.Target{Kind: lifecycle.TargetGroup, ID: strings.TrimPrefix(line.Params[0], "#")},
-		Sender:   &lifecycle.Sender{ID: tags["user-id"], Name: tags["display-name"], IsSelf: self, IsBot: self || slices.Contains(a.bots, tags["user-id"])},
+		Sender:   &lifecycle.Sender{ID: tags["user-id"], Name: tags["display-name"], IsSelf: self, IsBot: self || a.ListedAsBot(tags["user-id"])},
 		Payloads: []lifecycle.Payload{{Text: text}},
 	}
 	if answered := tags[replyTag]; answered != "" {
