@@ -52,6 +52,9 @@ func (c *Call) run(endpoint Endpoint) Response {
 	if c.wording = endpoint.Refuse; endpoint.Handle == nil {
 		return c.NotModelled()
 	}
+	if c.tooComplex(endpoint.Effect) {
+		return c.Refuse(tooComplex)
+	}
 	response := endpoint.Handle(c)
 	if c.world != nil && c.Account.keepsFields && endpoint.Effect != Transfer && endpoint.Effect != Upload {
 		c.record.Fields = c.fields()
@@ -118,16 +121,29 @@ func (c *Call) ChatOrDirect(id string) *Chat {
 // this account and is forgotten after window. If the key is known, Post returns
 // what it returned the first time, and nothing changes.
 func (c *Call) UseKey(key, scope string, window time.Duration) {
-	c.record.Key, c.keyScope = key, c.Account.UserID+"\x00"+scope+"\x00"+key
-	if first, known := c.world.keys[c.keyScope]; known && c.record.At.Sub(first.at) < window {
+	c.record.Key, c.keyScope = key, "\x00"+scope+"\x00"+key
+	if first, known := c.world.keys.Get(c.Account.UserID + c.keyScope); known && c.record.At.Sub(first.at) < window {
 		c.record.Repeat, c.record.Messages, c.entries = true, first.messages, first.entries
 	}
 }
 
+// KeyIsTaken reports whether another bot has used the key that was given to UseKey, in that scope.
+func (c *Call) KeyIsTaken() bool {
+	return c.keyScope != "" && slices.ContainsFunc(c.world.accounts, func(other *Account) bool {
+		_, used := c.world.keys.Get(other.UserID + c.keyScope)
+		return used && other != c.Account
+	})
+}
+
 func (c *Call) rememberKey() {
-	if c.keyScope != "" && c.record.Applied {
-		c.world.keys[c.keyScope] = keyUse{at: c.record.At, entries: c.entries, messages: c.record.Messages}
+	if c.keyScope == "" || !c.record.Applied {
+		return
 	}
+	weight := len(c.keyScope)
+	for _, entry := range c.entries {
+		weight += contentBytes(entry, c.Body)
+	}
+	c.world.keys.Put(c.Account.UserID+c.keyScope, keyUse{at: c.record.At, entries: c.entries, messages: c.record.Messages}, weight, Retained)
 }
 
 // Post adds the drafts to a chat as the calling bot, all or none, and returns
@@ -149,7 +165,7 @@ func (c *Call) Post(chat *Chat, drafts ...*Message) []*Message {
 		draft.IDWithheld = draft.IDWithheld || c.server.profile.NoIDs
 		c.world.name(chat, draft)
 		if admitted {
-			c.world.add(chat, draft)
+			c.world.add(chat, draft, c.Body)
 			c.touch(Event{Kind: Posted}, draft)
 		}
 	}
@@ -163,6 +179,9 @@ func (c *Call) Edit(message *Message, change func(*Message)) {
 		before := *message
 		message.Edited = true
 		change(message)
+		if chat := c.world.chat(message.Chat); chat.byID[message.ID].message == message {
+			c.world.weigh(chat, message, c.Body)
+		}
 		c.touch(Event{Kind: Edited, Before: &before}, message)
 	}
 }
@@ -178,7 +197,7 @@ func (c *Call) Delete(message *Message) {
 func (c *Call) touch(change Event, message *Message) {
 	c.record.Applied = true
 	change.Chat, change.Requested = c.world.chat(message.Chat), true
-	c.world.announce(change, message)
+	c.world.announce(change, message, c.Body)
 	if !message.Hidden && !slices.Contains(c.record.Messages, message.Serial) {
 		c.record.Messages = append(c.record.Messages, message.Serial)
 	}
@@ -198,16 +217,13 @@ func (c *Call) NewSerial() int64 { return serials.Add(1) }
 // SaveFile keeps an upload under an id, in place of any that had it.
 func (c *Call) SaveFile(id string, file File) {
 	if c.admit() {
-		c.world.files[id] = file
+		c.world.files.Put(id, file, max(len(file.Data), len(c.Body)), Retained)
 		c.record.Applied = true
 	}
 }
 
 // File finds an upload.
-func (c *Call) File(id string) (File, bool) {
-	file, ok := c.world.files[id]
-	return file, ok
-}
+func (c *Call) File(id string) (File, bool) { return c.world.files.Get(id) }
 
 // Fetch stands for the platform downloading a URL. It finds only what a world
 // hosts, and never opens a connection.

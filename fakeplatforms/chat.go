@@ -24,9 +24,10 @@ type Chat struct {
 	ID   string
 	Kind ChatKind
 
-	timeline []*Message
-	byID     map[string]*Message
-	named    int
+	world         *World
+	timeline      []*Message
+	byID          map[string]held
+	named, weight int
 }
 
 // Named counts the ids that have been made for the chat, the one being made too.
@@ -35,12 +36,25 @@ func (c *Chat) Named() int { return c.named }
 // Timeline is the chat's entries, oldest first, hidden and deleted ones too.
 func (c *Chat) Timeline() []*Message { return c.timeline }
 
-// Message finds an entry of the timeline, or returns nil.
-func (c *Chat) Message(id string) *Message { return c.byID[id] }
+// Since is the part of the timeline that follows a message.
+func (c *Chat) Since(message *Message) []*Message {
+	i, _ := slices.BinarySearchFunc(c.timeline, message.Serial+1, func(m *Message, serial int) int { return m.Serial - serial })
+	return c.timeline[i:]
+}
+
+// Message finds an entry of the timeline, or the first message of a thread that has left it. It
+// returns nil if there is none.
+func (c *Chat) Message(id string) *Message {
+	if entry, found := c.byID[id]; found {
+		return entry.message
+	}
+	opener, _ := c.world.openers.Get(c.ID + "\x00" + id)
+	return opener
+}
 
 // Visible is Message for one that is neither deleted nor hidden.
 func (c *Chat) Visible(id string) *Message {
-	if message := c.byID[id]; message != nil && !message.Deleted && !message.Hidden {
+	if message := c.Message(id); message != nil && !message.Deleted && !message.Hidden {
 		return message
 	}
 	return nil
@@ -54,8 +68,8 @@ func (w *World) AddChat(kind ChatKind) string {
 	if kind == Direct && !slices.ContainsFunc(w.chats, func(c *Chat) bool { return c.Kind == Direct }) {
 		serial = w.humanSerial
 	}
-	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, byID: map[string]*Message{}}
-	w.chats = append(w.chats, chat)
+	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, world: w, byID: map[string]held{}}
+	w.chats, w.chatByID[chat.ID] = append(w.chats, chat), chat
 	w.server.worlds.Store(chat.ID, w)
 	return chat.ID
 }
@@ -78,15 +92,16 @@ func (c *Call) BotsIn(chatID string) []*Account {
 func (w *World) Say(message Message) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.makeRoom()
 	chat := w.chat(message.Chat)
 	message.Thread = w.server.profile.ThreadIDs.First(message.Thread)
 	if message.ID = ""; !message.FromBot {
 		message.Sender = w.human
 	}
 	w.name(chat, &message)
-	w.add(chat, &message)
+	w.add(chat, &message, nil)
 	if !message.Deleted {
-		w.announce(Event{Kind: Posted, Chat: chat}, &message)
+		w.announce(Event{Kind: Posted, Chat: chat}, &message, nil)
 	}
 	return message.ID
 }
@@ -121,10 +136,10 @@ func (w *World) alter(chatID, id string, event Event, change func(*Message)) {
 			entry := &Message{Sender: w.human, Hidden: true}
 			w.name(event.Chat, entry)
 			chronicler.Chronicle(entry, before, message)
-			w.add(event.Chat, entry)
-			w.announce(Event{Kind: Posted, Chat: event.Chat}, entry)
+			w.add(event.Chat, entry, nil)
+			w.announce(Event{Kind: Posted, Chat: event.Chat}, entry, nil)
 		}
-		w.announce(event, message)
+		w.announce(event, message, nil)
 	}
 }
 
@@ -135,14 +150,7 @@ type Chronicler interface {
 	Chronicle(entry *Message, before Message, after *Message)
 }
 
-func (w *World) chat(id string) *Chat {
-	for _, chat := range w.chats {
-		if chat.ID == id {
-			return chat
-		}
-	}
-	return nil
-}
+func (w *World) chat(id string) *Chat { return w.chatByID[id] }
 
 // name gives a message its place in the world.
 func (w *World) name(chat *Chat, message *Message) {
@@ -165,13 +173,10 @@ type Sealer interface {
 	Seal(message *Message, chat *Chat, reader *Account, humanSerial int64)
 }
 
-func (w *World) add(chat *Chat, message *Message) {
+func (w *World) add(chat *Chat, message *Message, body []byte) {
 	if len(chat.timeline) == 2*Retained {
-		for _, old := range chat.timeline[:Retained] {
-			delete(chat.byID, old.ID)
-		}
-		chat.timeline = slices.Delete(chat.timeline, 0, Retained)
+		w.forgetOlderHalf(chat)
 	}
 	chat.timeline = append(chat.timeline, message)
-	chat.byID[message.ID] = message
+	w.weigh(chat, message, body)
 }

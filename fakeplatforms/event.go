@@ -3,6 +3,9 @@ package fakeplatforms
 import (
 	"slices"
 	"time"
+
+	"github.com/conform/conform/fakeplatforms/internal/recent"
+	"github.com/conform/conform/fakeplatforms/internal/wakeup"
 )
 
 // Event is a change in a chat, as one bot is told of it.
@@ -31,10 +34,10 @@ type Event struct {
 	settled bool
 	// open says that a push waits for its acknowledgement, over socket unless that is
 	// nil. due is the deadline then, and else when the next push may go.
-	open   bool
-	socket *Socket
-	due    time.Time
-	misses int
+	open                  bool
+	socket                *Socket
+	due                   time.Time
+	misses, offersAtCrash int
 }
 
 // EventKind is what happened to a message.
@@ -63,7 +66,7 @@ type Announcer interface {
 // feed is the events of one bot, and the ways in which it takes them.
 type feed struct {
 	// events holds the latest, by number. Those before waiting are all settled.
-	events  []*Event
+	events  recent.List[*Event]
 	waiting int
 	last    int
 
@@ -72,16 +75,23 @@ type feed struct {
 	subscribed bool
 	polled     bool
 	// poll is the exclusive poll that waits, if any.
-	poll    *Call
+	poll *Call
+	// news wakes the bot's polls, and no one else's.
+	news    wakeup.Signal
 	sockets []*Socket
 	webhook Webhook
 	// away says that the bot has crashed, and its webhook is not known to be back.
 	away bool
+	// posting counts the pushes that the webhook has yet to answer.
+	posting int
+	// sweptAt is the real time at which all of a long backlog was last looked at.
+	sweptAt time.Time
 }
 
 // after lists the events whose number is above n.
 func (f *feed) after(n int) []*Event {
-	return f.events[min(max(0, len(f.events)-(f.last-n)), len(f.events)):]
+	events := f.events.Items
+	return events[min(max(0, len(events)-(f.last-n)), len(events)):]
 }
 
 // unsettled starts at the first event that is neither acknowledged nor given up.
@@ -93,7 +103,7 @@ func (f *feed) unsettled() []*Event {
 	return events
 }
 
-func (w *World) announce(change Event, message *Message) {
+func (w *World) announce(change Event, message *Message, body []byte) {
 	if w.watcher != nil && !message.Hidden && !change.Again {
 		w.watcher.Message(*message)
 	}
@@ -108,7 +118,7 @@ func (w *World) announce(change Event, message *Message) {
 		events := w.server.announcer.Announce(change)
 		for i := range events {
 			events[i].settled = bot.feed.away && w.server.profile.Inbound.offersOnce()
-			bot.feed.add(&events[i])
+			bot.feed.add(&events[i], contentBytes(message, body), min(Retained, retainedEvents/len(w.accounts)))
 		}
 	}
 	// A request's events go out once it has been recorded.
@@ -117,13 +127,11 @@ func (w *World) announce(change Event, message *Message) {
 	}
 }
 
-func (f *feed) add(event *Event) {
-	if len(f.events) == 2*Retained {
-		f.events = slices.Delete(f.events, 0, Retained)
-	}
+func (f *feed) add(event *Event, weight, keep int) {
 	f.last++
 	event.Number = f.last
-	f.events = append(f.events, event)
+	f.events.Add(event, weight, keep, nil)
+	f.news.Fire()
 }
 
 // Changed is closed when next a bot starts to listen, or an event is made, offered
@@ -131,20 +139,12 @@ func (f *feed) add(event *Event) {
 func (w *World) Changed() <-chan struct{} {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.nextChange()
-}
-
-func (w *World) nextChange() <-chan struct{} {
-	if w.changed == nil {
-		w.changed = make(chan struct{})
-	}
-	return w.changed
+	return w.changed.Next()
 }
 
 func (w *World) wake() {
-	if w.changed != nil {
-		close(w.changed)
-		w.changed = nil
+	if w.changed.Fire(); w.frozen {
+		w.wakePolls()
 	}
 }
 

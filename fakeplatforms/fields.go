@@ -39,7 +39,7 @@ func (a *Account) KeepFields() {
 func (c *Call) fields() (fields []Field) {
 	var add func(name, value string)
 	add = func(name, value string) {
-		if nested := gjson.Parse(value); (nested.IsObject() || nested.IsArray() && len(nested.Array()) > 0) && gjson.Valid(value) {
+		if nested := gjson.Parse(value); (nested.IsObject() || nested.IsArray() && len(nested.Array()) > 0) && ValidJSON(value) {
 			nested.ForEach(func(key, inner gjson.Result) bool {
 				if nested.IsArray() {
 					key.Str = strconv.Itoa(int(key.Num))
@@ -49,7 +49,7 @@ func (c *Call) fields() (fields []Field) {
 			})
 			return
 		}
-		_, isFile := c.world.files[value]
+		_, isFile := c.File(value)
 		role := c.server.profile.RoleOf(name, value)
 		if value != "" && value != c.record.Key && !isFile && !strings.Contains(value, c.Account.Secret) && role != IdleField {
 			fields = append(fields, Field{name, value, role == HiddenField})
@@ -60,7 +60,7 @@ func (c *Call) fields() (fields []Field) {
 		add(f.name, f.value)
 	}
 	// Some platforms read JSON whatever the body is declared to be.
-	if !params.JSON && gjson.ValidBytes(c.Body) {
+	if !params.JSON && ValidJSON(c.Body) {
 		add("", string(c.Body))
 	}
 	slices.SortStableFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })

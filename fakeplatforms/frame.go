@@ -126,7 +126,7 @@ func (w *World) await(ctx context.Context, patience time.Duration, done func() b
 		if left <= 0 {
 			return
 		}
-		changed := w.nextChange()
+		changed := w.changed.Next()
 		w.mu.Unlock()
 		select {
 		case <-changed:

@@ -18,6 +18,7 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	if w.frozen {
 		return Response{}, Fault{Kind: FreezeBefore}
 	}
+	w.makeRoom()
 	call.world = w
 	call.record = Request{Moment: w.mark(), Account: call.Account.UserID, Endpoint: endpoint.Name, Effect: endpoint.Effect}
 	if w.intercept != nil {
@@ -55,13 +56,7 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	call.record.Fault = call.fault.Kind
 	w.frozen = w.frozen || call.fault.Kind.freezes()
 
-	if len(w.requests) == 2*Retained {
-		w.requests = slices.Delete(w.requests, 0, Retained)
-	}
-	w.requests = append(w.requests, call.record)
-	if w.watcher != nil {
-		w.watcher.Request(call.record)
-	}
+	w.recordRequest(call.record, call.Body)
 	if endpoint.Effect == Post {
 		w.lastPost = call.record.Seq
 		w.wake()
@@ -87,7 +82,9 @@ func (c *Call) meetFault() {
 			panic("fakeplatforms: " + profile.Name + " has no refusal named " + c.fault.Error)
 		}
 		if refusal.Form != 0 {
-			c.world.forbidden = append(c.world.forbidden, refusal)
+			if !slices.Contains(c.world.forbidden, refusal) {
+				c.world.forbidden = append(c.world.forbidden, refusal)
+			}
 			c.fault, c.blocked = Fault{}, false
 			return
 		}

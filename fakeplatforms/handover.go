@@ -1,7 +1,5 @@
 package fakeplatforms
 
-import "slices"
-
 // Handover is one step in getting an event to a bot.
 type Handover struct {
 	Moment
@@ -74,13 +72,7 @@ func (w *World) hand(stage Stage, via Transport, event *Event) (fault Fault, acr
 	if across && stage == Acknowledged {
 		event.settled, event.open = true, false
 	}
-	if len(w.handovers) == 2*Retained {
-		w.handovers = slices.Delete(w.handovers, 0, Retained)
-	}
-	w.handovers = append(w.handovers, step)
-	if w.watcher != nil {
-		w.watcher.Handover(step)
-	}
+	w.recordHandover(step, event)
 	w.wake()
 	return fault, across
 }

@@ -3,11 +3,17 @@ package fakeplatforms
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// maxQueuedFrames is how far a client may fall behind before its socket is dropped.
-const maxQueuedFrames = 4 * Retained
+// While a server's sockets have more than maxUnsentBytes waiting for their clients, one that has
+// more than spareUnsentBytes is dropped. A frame weighs frameWeight beside its bytes.
+const (
+	maxUnsentBytes   = 128 << 20
+	spareUnsentBytes = 128 << 10
+	frameWeight      = 64
+)
 
 // carrier is a connection that takes whole frames: a WebSocket, an event stream, or lines on TCP.
 type carrier interface {
@@ -29,6 +35,9 @@ type line struct {
 
 	mu     sync.Mutex
 	queued []outgoing
+	// unsent is the weight of what is queued or being written, and allUnsent that of the server's lines.
+	unsent    int64
+	allUnsent *atomic.Int64
 	// ending says that the last of the queue ends the connection.
 	ending bool
 	more   chan struct{}
@@ -45,13 +54,17 @@ type outgoing struct {
 // newLine makes a line that cutLines will find. The listener loses sight of its connection.
 func (s *Server) newLine() *line {
 	ctx, cut := context.WithCancel(context.Background())
-	l := &line{ctx: ctx, cut: cut, done: make(chan struct{}), more: make(chan struct{}, 1)}
+	l := &line{ctx: ctx, cut: cut, done: make(chan struct{}), more: make(chan struct{}, 1), allUnsent: &s.unsent}
 	s.lines.Store(l, nil)
 	return l
 }
 
 func (s *Server) forget(l *line) {
 	l.cut()
+	l.mu.Lock()
+	l.owe(-l.unsent)
+	l.queued = nil
+	l.mu.Unlock()
 	s.lines.Delete(l)
 	close(l.done)
 }
@@ -59,16 +72,31 @@ func (s *Server) forget(l *line) {
 func (l *line) queue(next outgoing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.ending {
-		return
-	}
-	if l.queued, l.ending = append(l.queued, next), next.end; len(l.queued) > maxQueuedFrames {
+	if l.unsent > spareUnsentBytes && l.allUnsent.Load() > maxUnsentBytes {
 		l.cut()
 	}
+	if l.ending || l.ctx.Err() != nil {
+		return
+	}
+	l.queued, l.ending = append(l.queued, next), next.end
+	l.owe(next.weight())
 	select {
 	case l.more <- struct{}{}:
 	default:
 	}
+}
+
+func (o outgoing) weight() int64 { return frameWeight + int64(len(o.frame)) }
+
+func (l *line) owe(weight int64) {
+	l.unsent += weight
+	l.allUnsent.Add(weight)
+}
+
+func (l *line) sent(frame outgoing) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.owe(-frame.weight())
 }
 
 func (l *line) take() (queued []outgoing) {
@@ -100,6 +128,7 @@ func (l *line) write(conn carrier, pingEvery time.Duration) {
 		for _, next := range l.take() {
 			if !next.end {
 				_ = conn.write(l.ctx, next.frame)
+				l.sent(next)
 				continue
 			}
 			if next.code != 0 {

@@ -44,7 +44,7 @@ func bind(address string) (net.Listener, error) {
 func serveOn(socket net.Listener, server *http.Server) *listener {
 	l := &listener{address: socket.Addr().String(), server: server, open: map[net.Conn]struct{}{}}
 	l.changed = sync.NewCond(&l.mu)
-	server.ConnState, server.ErrorLog = l.track, log.New(io.Discard, "", 0)
+	server.ConnState, server.ErrorLog, server.MaxHeaderBytes = l.track, log.New(io.Discard, "", 0), maxHeaderBytes
 	ready := make(chan struct{})
 	// Until Serve has the socket, closing the server would leave the port open.
 	l.server.BaseContext = func(net.Listener) context.Context { close(ready); return context.Background() }

@@ -23,6 +23,8 @@ type Params struct {
 
 	fields []field
 	files  map[string]File
+	// overfull says that there were more than maxFields, and the rest were not read.
+	overfull bool
 }
 
 type field struct{ name, value string }
@@ -48,7 +50,7 @@ func (c *Call) Params() *Params {
 	case "application/x-www-form-urlencoded":
 		p.readForm(string(c.Body))
 	case "multipart/form-data":
-		p.Malformed = p.readMultipart(contentType, c.Body) != nil
+		p.Malformed = p.readMultipart(contentType, c.Body) != nil || p.overfull
 	}
 	p.readForm(c.HTTP.URL.RawQuery)
 	return p
@@ -89,7 +91,7 @@ func (p *Params) readJSON(body string) {
 		return
 	}
 	object := gjson.Parse(body)
-	if !object.IsObject() || !gjson.Valid(body) {
+	if !object.IsObject() || !ValidJSON(body) {
 		p.Malformed = true
 		return
 	}
@@ -101,8 +103,14 @@ func (p *Params) readJSON(body string) {
 		default:
 			p.fields = append(p.fields, field{name.Str, value.Raw})
 		}
-		return true
+		return p.hasRoom()
 	})
+}
+
+func (p *Params) hasRoom() bool {
+	p.overfull = len(p.fields)+len(p.files) > maxFields
+	p.Malformed = p.Malformed || p.overfull
+	return !p.overfull
 }
 
 // readForm keeps the fields in a slice: url.ParseQuery's map costs more than
@@ -119,7 +127,9 @@ func (p *Params) readForm(form string) {
 			p.Malformed = true
 			continue
 		}
-		p.fields = append(p.fields, field{name, value})
+		if p.fields = append(p.fields, field{name, value}); !p.hasRoom() {
+			return
+		}
 	}
 }
 
@@ -130,7 +140,7 @@ func (p *Params) readMultipart(contentType string, body []byte) error {
 	}
 	reader := multipart.NewReader(bytes.NewReader(body), options["boundary"])
 	p.files = map[string]File{}
-	for {
+	for p.hasRoom() {
 		part, err := reader.NextPart()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -148,6 +158,7 @@ func (p *Params) readMultipart(contentType string, body []byte) error {
 			p.fields = append(p.fields, field{part.FormName(), string(data)})
 		}
 	}
+	return nil
 }
 
 var bareFileName = regexp.MustCompile(`(;\s*filename=)([^";]+)$`)

@@ -52,7 +52,11 @@ func (c *Call) Subscribe() {
 }
 
 func (p Poll) pick(f *feed) (events []*Event) {
-	for _, event := range f.after(p.After) {
+	unsettled := f.unsettled()
+	if len(unsettled) == 0 {
+		return nil
+	}
+	for _, event := range f.after(max(p.After, unsettled[0].Number-1)) {
 		if !event.settled && (p.Keep == nil || p.Keep(event)) {
 			if events = append(events, event); len(events) == p.Limit {
 				break
@@ -66,6 +70,7 @@ func (c *Call) await(poll Poll) (events []*Event, displaced bool) {
 	w, f, began := c.world, &c.Account.feed, time.Now()
 	if poll.Exclusive {
 		f.poll = c
+		f.news.Fire()
 	}
 	for len(events) == 0 && !displaced && !w.frozen {
 		if w.hurried || began.Before(w.pollsEnded) {
@@ -75,7 +80,7 @@ func (c *Call) await(poll Poll) (events []*Event, displaced bool) {
 		if left <= 0 {
 			break
 		}
-		changed := w.nextChange()
+		changed := f.news.Next()
 		w.mu.Unlock()
 		select {
 		case <-changed:
@@ -128,7 +133,7 @@ func (w *World) HurryPolls() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.hurried = true
-	w.wake()
+	w.wakePolls()
 }
 
 // EndPolls cuts short the long polls that are open now.
@@ -136,5 +141,11 @@ func (w *World) EndPolls() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pollsEnded = time.Now()
-	w.wake()
+	w.wakePolls()
+}
+
+func (w *World) wakePolls() {
+	for _, bot := range w.accounts {
+		bot.feed.news.Fire()
+	}
 }

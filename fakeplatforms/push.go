@@ -5,7 +5,16 @@ import (
 	"time"
 )
 
-// pump pushes the events that are due to sockets and webhooks, and wakes the polls.
+const (
+	// maxPosting is how many pushes a webhook may leave unanswered. Later events wait for those.
+	maxPosting = 1024
+	// Past the front of a backlog, events are looked at only once in sweepEvery. So a request
+	// takes no longer while a bot is not answering.
+	backlogFront = 1024
+	sweepEvery   = 20 * time.Millisecond
+)
+
+// pump pushes the events that are due to sockets and webhooks.
 func (w *World) pump() {
 	w.wake()
 	var next time.Time
@@ -37,19 +46,27 @@ func (w *World) pump() {
 // pushDue offers each event that waits for an acknowledgement, and says when the next
 // deadline or retry is.
 func (w *World) pushDue(f *feed) (next time.Time) {
-	var heldBack []*Chat
-	for _, event := range f.unsettled() {
-		if event.open && !w.now().Before(event.due) {
-			w.miss(event)
+	events, now, heldBack := f.unsettled(), w.now(), map[*Chat]bool{}
+	if len(events) > backlogFront {
+		if wait := sweepEvery - time.Since(f.sweptAt); wait > 0 {
+			events, next = events[:backlogFront], now.Add(wait)
+		} else {
+			defer func() { f.sweptAt = time.Now() }()
 		}
-		if event.settled || slices.Contains(heldBack, event.Chat) {
+	}
+	for _, event := range events {
+		if event.open && !now.Before(event.due) {
+			w.miss(event)
+			now = w.now()
+		}
+		if event.settled || heldBack[event.Chat] {
 			continue
 		}
-		if !event.open && !w.now().Before(event.due) {
+		if !event.open && !now.Before(event.due) {
 			w.push(f, event)
 		}
 		if w.server.profile.Inbound.InOrder && !event.settled {
-			heldBack = append(heldBack, event.Chat)
+			heldBack[event.Chat] = true
 		}
 		if !event.due.IsZero() && (next.IsZero() || event.due.Before(next)) {
 			next = event.due
@@ -65,7 +82,7 @@ func (w *World) push(f *feed, event *Event) {
 		return
 	case len(f.sockets) > 0:
 		event.socket = f.sockets[event.Number%len(f.sockets)]
-	case !f.pushesToWebhook():
+	case !f.pushesToWebhook() || f.posting >= maxPosting:
 		return
 	}
 	event.open, event.due = true, w.now().Add(w.server.profile.Inbound.Deadline)
@@ -139,7 +156,7 @@ func (f *feed) crash(inbound Inbound) {
 	}
 	f.polled, f.sockets, f.away = false, nil, true
 	for _, event := range f.unsettled() {
-		event.open, event.due = false, time.Time{}
+		event.open, event.due, event.offersAtCrash = false, time.Time{}, event.Offers
 		event.settled = event.settled || inbound.offersOnce()
 	}
 }

@@ -29,6 +29,8 @@ type Server struct {
 	worlds   sync.Map // chat id to *World
 	hosted   sync.Map // URL path to File
 	lines    sync.Map // a set of *line
+	// unsent is what the lines have yet to write.
+	unsent atomic.Int64
 }
 
 // Listen serves a platform on a loopback port. Port 0 takes a free one.

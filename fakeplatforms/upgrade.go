@@ -10,9 +10,6 @@ import (
 	"github.com/coder/websocket"
 )
 
-// maxFrameBytes is the largest frame or line that a fake reads.
-const maxFrameBytes = 4 << 20
-
 // serveSocket upgrades a request, and converses until it ends.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, socket *Socket) {
 	socket.line = s.newLine()

@@ -63,6 +63,7 @@ func (c *Call) SetWebhook(webhook Webhook) error {
 		f.webhook, f.away = webhook, false
 		if webhook.URL != "" {
 			f.subscribed, f.poll = true, nil
+			f.news.Fire()
 		}
 	}
 	return nil
@@ -129,11 +130,13 @@ func (a *Account) Forge(message Message, proof Proof) string {
 func (w *World) post(event *Event, proof Proof) {
 	webhook, life, offer := event.Bot.feed.webhook, w.thaws, event.Offers
 	header, body := w.server.dialect.(Pusher).Push(event, webhook.Secret, proof)
+	event.Bot.feed.posting++
 	go func() {
 		accepted := w.server.send(webhook.URL, header, body)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if w.thaws != life || event.settled {
+		if event.Bot.feed.posting--; w.thaws != life || event.settled {
+			w.pump()
 			return
 		}
 		if accepted {

@@ -6,10 +6,6 @@ import (
 	"strconv"
 )
 
-// MaxBodyBytes is the largest request body that a fake reads. It is above every
-// platform's own limit, so a client meets the platform's error first.
-const MaxBodyBytes = 64 << 20
-
 var jsonContentType = []string{"application/json"}
 
 func writeHeader(w http.ResponseWriter, response Response) {

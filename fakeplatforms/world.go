@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"sync"
 	"time"
-)
 
-// Retained is how many of its latest requests a world is sure to keep, and a
-// chat of its latest messages. Older ones are dropped to bound memory.
-const Retained = 10_000
+	"github.com/conform/conform/fakeplatforms/internal/recent"
+	"github.com/conform/conform/fakeplatforms/internal/wakeup"
+)
 
 // World is one test's share of a platform: its bots, one human, their chats, and
 // a clock. Worlds on one server cannot see each other.
@@ -26,14 +25,19 @@ type World struct {
 	mu         sync.Mutex
 	accounts   []*Account
 	chats      []*Chat
-	files      map[string]File
+	chatByID   map[string]*Chat
 	hosted     []string
-	keys       map[string]keyUse
-	requests   []Request
-	handovers  []Handover
 	lastSerial int
 	lastSeq    int
 	skipped    time.Duration
+
+	files                        recent.Map[File]
+	keys                         recent.Map[keyUse]
+	requests, polls, failedPolls recent.List[Request]
+	handovers, reoffers          recent.List[Handover]
+	// openers holds the first messages of threads, once they have left their timelines.
+	openers     recent.Map[*Message]
+	chatsWeight int
 
 	// sockets holds those that have an account here. lastPost is the Seq of the latest post, and
 	// heldUntil the real time up to which a fault holds a request.
@@ -50,8 +54,8 @@ type World struct {
 	thaws             int
 	pollsEnded        time.Time
 	hurried           bool
-	// changed is closed to wake the polls, and timer runs the next push.
-	changed chan struct{}
+	// changed is closed to wake those who wait on the world, and timer runs the next push.
+	changed wakeup.Signal
 	timer   *time.Timer
 	// port is nil unless the world has a port of its own. release gives that up.
 	port    *listener
@@ -68,8 +72,7 @@ func (s *Server) NewWorld() *World {
 		server:      s,
 		human:       s.dialect.HumanID(serial),
 		humanSerial: serial,
-		files:       map[string]File{},
-		keys:        map[string]keyUse{},
+		chatByID:    map[string]*Chat{},
 		throttled:   map[throttleScope]time.Time{},
 	}
 }
@@ -161,7 +164,10 @@ func (w *World) mark() Moment {
 func (w *World) Ledger() Ledger {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	ledger := Ledger{Requests: slices.Clone(w.requests), Handovers: slices.Clone(w.handovers)}
+	ledger := Ledger{
+		Requests:  merged(w.requests.Items, merged(w.polls.Items, w.failedPolls.Items)),
+		Handovers: merged(w.handovers.Items, w.reoffers.Items),
+	}
 	count := 0
 	for _, chat := range w.chats {
 		count += len(chat.timeline)

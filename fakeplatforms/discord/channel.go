@@ -28,13 +28,15 @@ type channel struct {
 type threadName string
 
 func findChannel(call *fake.Call, id string) (in channel, found bool) {
+	if chat := call.Chat(id); chat != nil {
+		return channel{chat: chat}, true
+	}
 	for _, chat := range call.Chats() {
 		if thread := (channel{chat, id}); thread.opener() != nil {
 			return channel{call.Chat(chat.ID), id}, true
 		}
 	}
-	chat := call.Chat(id)
-	return channel{chat: chat}, chat != nil
+	return channel{}, false
 }
 
 // threadOf is the thread that an entry opens or is in, if any.
@@ -51,7 +53,7 @@ func (c channel) opener() *fake.Message {
 	if root == nil || root.OpensThread {
 		return root
 	}
-	timeline := c.chat.Timeline()
+	timeline := c.chat.Since(root)
 	if i := slices.IndexFunc(timeline, func(m *fake.Message) bool { return m.Thread == c.thread }); i >= 0 {
 		return timeline[i]
 	}

@@ -68,7 +68,7 @@ func login(frame []byte) fake.Credential {
 
 func (c *connection) received(socket *fake.Socket, frame []byte) {
 	op, data := gjson.GetBytes(frame, "op"), gjson.GetBytes(frame, "d")
-	if len(frame) > frameByteLimit || !gjson.ValidBytes(frame) || op.Type != gjson.Number {
+	if len(frame) > frameByteLimit || !fake.ValidJSON(frame) || op.Type != gjson.Number {
 		socket.Close(4002, "Error while decoding payload.")
 		return
 	}
@@ -119,7 +119,7 @@ func (c *connection) resume(socket *fake.Socket, data gjson.Result) {
 		socket.Send(control(opInvalidSession, false))
 		return
 	}
-	if seq < 1 || seq > len(s.reached) {
+	if seq <= s.forgotten || seq > s.forgotten+len(s.reached.Items) {
 		socket.Close(4007, "Invalid seq.")
 		return
 	}
@@ -130,7 +130,7 @@ func (c *connection) resume(socket *fake.Socket, data gjson.Result) {
 	if seq == 1 && s.wants(guildsIntent) {
 		socket.Send(guildCreate(2, socket.Account))
 	}
-	if socket.Subscribe(s.reached[seq-1]) {
+	if socket.Subscribe(s.reached.Items[seq-1-s.forgotten]) {
 		socket.Send(dispatch(s.next(), "RESUMED", object{}))
 	}
 }

@@ -24,7 +24,7 @@ func readRequest(call *fake.Call, path []string) (*request, *fake.Refusal) {
 	if params.JSON {
 		source = string(call.Body)
 	}
-	if source != "" && !gjson.Valid(source) || params.Malformed && !params.JSON {
+	if source != "" && !fake.ValidJSON(source) || params.Malformed && !params.JSON {
 		return nil, badJSON
 	}
 	return &request{call, path, gjson.Parse(source)}, nil
@@ -39,7 +39,7 @@ func (r *request) field(name string) gjson.Result {
 	switch {
 	case !given:
 		return gjson.Result{}
-	case name != "content" && gjson.Valid(value):
+	case name != "content" && fake.ValidJSON(value):
 		return gjson.Parse(value)
 	default:
 		return gjson.Result{Type: gjson.String, Str: value}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/recent"
 )
 
 // The intents that decide what the fake sends.
@@ -23,8 +24,9 @@ const (
 type session struct {
 	id      string
 	intents int64
-	// reached holds, for each s from 1, the number of the bot's last event by then.
-	reached []int
+	// reached holds, for each s above forgotten, the number of the bot's last event by then.
+	reached   recent.List[int]
+	forgotten int
 	// socket is nil between connections, and the session then lasts until expires.
 	socket  *fake.Socket
 	expires time.Time
@@ -42,7 +44,8 @@ func sessionsOf(bot *fake.Account) map[string]*session {
 
 // startSession begins with the s of READY.
 func startSession(socket *fake.Socket, intents int64) *session {
-	s := &session{id: rand.Text(), intents: intents, reached: []int{socket.Account.LastEvent()}, socket: socket}
+	s := &session{id: rand.Text(), intents: intents, socket: socket}
+	s.reach(socket.Account.LastEvent())
 	sessionsOf(socket.Account)[s.id] = s
 	return s
 }
@@ -50,19 +53,21 @@ func startSession(socket *fake.Socket, intents int64) *session {
 func (s *session) wants(intent int64) bool { return s.intents&intent != 0 }
 
 // next is the s for a dispatch that is no event of the world's.
-func (s *session) next() int {
-	s.reached = append(s.reached, s.reached[len(s.reached)-1])
-	return len(s.reached)
+func (s *session) next() int { return s.reach(s.reached.Items[len(s.reached.Items)-1]) }
+
+// reach gives out the next s.
+func (s *session) reach(event int) int {
+	s.reached.Add(event, 0, fake.Retained, func(int) { s.forgotten++ })
+	return s.forgotten + len(s.reached.Items)
 }
 
 // seqOf gives an event the same s in a replay as it first had.
 func (s *session) seqOf(event *fake.Event) int {
-	i, known := slices.BinarySearch(s.reached, event.Number)
+	i, known := slices.BinarySearch(s.reached.Items, event.Number)
 	if !known {
-		s.reached = append(s.reached, event.Number)
-		return len(s.reached)
+		return s.reach(event.Number)
 	}
-	return i + 1
+	return s.forgotten + i + 1
 }
 
 // leave takes the session off its socket, and keeps it for that long.

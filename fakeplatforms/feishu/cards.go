@@ -74,7 +74,7 @@ func createCard(call *fake.Call) fake.Response {
 	data := call.Params().Get("data")
 	if call.Params().Get("type") != "card_json" {
 		return call.NotModelled()
-	} else if !gjson.Valid(data) || gjson.Get(data, "schema").Str != "2.0" || len(data) > richBytes {
+	} else if !fake.ValidJSON(data) || gjson.Get(data, "schema").Str != "2.0" || len(data) > richBytes {
 		return call.Refuse(badCard)
 	}
 	id := strconv.FormatInt(7_350_000_000_000_000_000+call.NewSerial(), 10)
@@ -150,7 +150,7 @@ func streamContent(call *fake.Call, c *content) *fake.Refusal {
 func setSettings(call *fake.Call, c *content) *fake.Refusal {
 	settings := call.Params().Get("settings")
 	switch streaming := gjson.Get(settings, "config.streaming_mode"); {
-	case !gjson.Valid(settings):
+	case !fake.ValidJSON(settings):
 		return badRequest
 	case streaming.Bool():
 		c.streamEnd = call.Account.Now().Add(streamLifetime)

@@ -53,7 +53,7 @@ func (c content) replace(call *fake.Call, m *fake.Message) *fake.Refusal {
 func (c content) show(call *fake.Call, m *fake.Message) (refusal *fake.Refusal) {
 	body := gjson.Parse(c.source)
 	switch {
-	case !body.IsObject() || !gjson.Valid(c.source):
+	case !body.IsObject() || !fake.ValidJSON(c.source):
 		return badRequest
 	case len(call.Body) > textBytes || len(call.Body) > richBytes && c.kind != "text":
 		return tooLong

@@ -18,7 +18,7 @@ var customID = regexp.MustCompile(`^client-[a-z0-9-]{0,56}$`)
 // stored is the Native of an app's message.
 type stored struct {
 	content
-	customID, requestID, threadKey string
+	customID, threadKey string
 }
 
 func storedIn(m *fake.Message) stored {
@@ -51,9 +51,9 @@ func userOnWire(name string, isBot bool) fake.Object {
 
 func create(call *fake.Call, space *fake.Chat) fake.Response {
 	params := call.Params()
-	s := stored{contentOf(call), params.Get("messageId"), params.Get("requestId"), threadKeyOf(call)}
-	if s.requestID != "" {
-		call.UseKey(s.requestID, space.ID, keyWindow)
+	s := stored{contentOf(call), params.Get("messageId"), threadKeyOf(call)}
+	if requestID := params.Get("requestId"); requestID != "" {
+		call.UseKey(requestID, space.ID, keyWindow)
 	}
 	draft := &fake.Message{Silent: params.Get("createMessageNotificationOptions.notificationType") == "NOTIFICATION_TYPE_SILENT"}
 	if refusal := s.draft(call, space, draft); refusal != nil && !call.Repeated() {
@@ -71,9 +71,7 @@ func (s stored) draft(call *fake.Call, space *fake.Chat, m *fake.Message) (refus
 		return refusal
 	case s.customID != "" && !customID.MatchString(s.customID):
 		return badMessageID
-	case s.requestID != "" && slices.ContainsFunc(space.Timeline(), func(other *fake.Message) bool {
-		return other.Sender != call.Account.UserID && storedIn(other).requestID == s.requestID
-	}):
+	case call.KeyIsTaken():
 		return othersKey
 	case s.customID != "" && find(space, s.customID) != nil:
 		return alreadyExists

@@ -77,7 +77,7 @@ func route(call *fake.Call) (fake.Endpoint, bool) {
 	r, name := request{call, fields[0], fields[1]}, fields[2].Str
 	endpoint := fake.Endpoint{Name: name, Effect: fake.Other}
 	switch known, isKnown := methods[name]; {
-	case !gjson.ValidBytes(call.Body):
+	case !fake.ValidJSON(call.Body):
 		r.id, endpoint = gjson.Parse("null"), fake.Refusing(parseError.Name, parseError)
 	case name == "":
 		endpoint = fake.Refusing(invalidRequest.Name, invalidRequest)

@@ -1,7 +1,9 @@
 package inspector
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -92,20 +94,35 @@ type handoverEntry struct {
 }
 
 func (j *journal) Message(m fake.Message) {
-	j.add(messages, traits{chat: m.Chat, id: m.ID, fromBot: strconv.FormatBool(m.FromBot)}, &messageEntry{
-		Message: MessageOf(m), Serial: m.Serial, Sender: m.Sender, FromBot: m.FromBot, Mentions: m.Mentions, Links: m.Links,
+	e := &messageEntry{
+		Message: MessageOf(m), Serial: m.Serial, Sender: m.Sender, FromBot: m.FromBot, Mentions: m.Mentions, Links: slices.Clone(m.Links),
 		Quote: m.Quote, OpensThread: m.OpensThread, Streaming: m.Streaming, Deleted: m.Deleted,
-	})
+	}
+	weight := detach(&e.ID, &e.Text, &e.Thread, &e.ReplyTo, &e.Quote)
+	for _, texts := range [][]string{e.Links, e.Files} {
+		for i := range texts {
+			weight += detach(&texts[i])
+		}
+	}
+	j.add(messages, traits{chat: e.Chat, id: e.ID, fromBot: strconv.FormatBool(e.FromBot)}, e, weight)
+}
+
+// detach copies texts that may be cut from a large request, and gives their size.
+func detach(texts ...*string) (size int) {
+	for _, text := range texts {
+		*text, size = strings.Clone(*text), size+len(*text)
+	}
+	return size
 }
 
 func (j *journal) Request(r fake.Request) {
 	j.add(requests, traits{chat: r.Chat, effect: string(r.Effect)}, &requestEntry{
 		Request: RequestOf(r), Bot: r.Account, Text: r.Text, Messages: r.Messages, Key: r.Key, Repeat: r.Repeat, Early: r.Early,
-	})
+	}, len(r.Endpoint)+len(r.Chat)+len(r.Text)+len(r.Key))
 }
 
 func (j *journal) Handover(h fake.Handover) {
 	j.add(handovers, traits{stage: string(h.Stage)}, &handoverEntry{
 		Stage: h.Stage, Via: h.Via, Bot: h.Account, Event: h.Event, Kind: h.Kind, Message: h.Message, Offers: h.Offers,
-	})
+	}, 0)
 }

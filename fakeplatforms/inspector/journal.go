@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/recent"
+	"github.com/conform/conform/fakeplatforms/internal/wakeup"
 )
 
 // list is one of a journal's lists. Each is trimmed by itself, so polls push out no message.
@@ -25,12 +27,21 @@ type journal struct {
 	mu    sync.Mutex
 	seq   int
 	lists [len(listNames)]struct {
-		entries []entry
+		recent.List[entry]
 		// dropped is the seq of the latest entry that was trimmed away.
 		dropped int
 	}
-	grown chan struct{}
+	grown map[interest]*wakeup.Signal
 }
+
+// interest is what a reader waits for, roughly: enough that most entries wake no one.
+type interest struct {
+	list list
+	chat string
+}
+
+// anyList is the interest of a reader of several lists.
+const anyList list = -1
 
 type entry struct {
 	seq  int
@@ -52,20 +63,25 @@ func (t traits) fit(wanted traits) bool {
 	}
 }
 
-func (j *journal) add(to list, t traits, shown stamped) {
+func (j *journal) add(to list, t traits, shown stamped, weight int) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	l := &j.lists[to]
-	if len(l.entries) == 2*fake.Retained {
-		l.dropped = l.entries[fake.Retained-1].seq
-		l.entries = slices.Delete(l.entries, 0, fake.Retained)
-	}
+	dropped := l.dropped
 	j.seq++
 	shown.set(j.seq)
-	l.entries = append(l.entries, entry{j.seq, to, t, shown})
-	if j.grown != nil {
-		close(j.grown)
-		j.grown = nil
+	l.Add(entry{j.seq, to, t, shown}, weight, fake.Retained, func(old entry) { l.dropped = old.seq })
+	for _, met := range []interest{{anyList, ""}, {to, ""}, {to, t.chat}} {
+		if signal := j.grown[met]; signal != nil {
+			signal.Fire()
+		}
+	}
+	if l.dropped != dropped {
+		// Every reader moves on, or it would later be told that it had missed something.
+		for _, signal := range j.grown {
+			signal.Fire()
+		}
+		clear(j.grown)
 	}
 }
 
@@ -95,18 +111,18 @@ type excerpt struct {
 	more, dropped bool
 }
 
-// read looks at no entry before the query's place. Grown is closed at the next entry.
+// read looks at no entry before the query's place. Grown is closed by the next entry that may fit.
 func (j *journal) read(q query) (found excerpt, grown <-chan struct{}) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, name := range q.lists {
 		l := &j.lists[name]
 		found.dropped = found.dropped || q.after < l.dropped
-		start, _ := slices.BinarySearchFunc(l.entries, q.after+1, func(e entry, seq int) int { return e.seq - seq })
+		start, _ := slices.BinarySearchFunc(l.Items, q.after+1, func(e entry, seq int) int { return e.seq - seq })
 		// One past the limit shows that there are more.
-		for i, end := start, len(found.entries)+q.limit+1; i < len(l.entries) && len(found.entries) < end; i++ {
-			if l.entries[i].fit(q.match) {
-				found.entries = append(found.entries, l.entries[i])
+		for i, end := start, len(found.entries)+q.limit+1; i < len(l.Items) && len(found.entries) < end; i++ {
+			if l.Items[i].fit(q.match) {
+				found.entries = append(found.entries, l.Items[i])
 			}
 		}
 	}
@@ -116,8 +132,12 @@ func (j *journal) read(q query) (found excerpt, grown <-chan struct{}) {
 		found.entries = found.entries[:q.limit]
 		found.next = found.entries[q.limit-1].seq
 	}
-	if j.grown == nil {
-		j.grown = make(chan struct{})
+	wanted := interest{anyList, ""}
+	if len(q.lists) == 1 {
+		wanted = interest{q.lists[0], q.match.chat}
 	}
-	return found, j.grown
+	if j.grown[wanted] == nil {
+		j.grown[wanted] = new(wakeup.Signal)
+	}
+	return found, j.grown[wanted].Next()
 }

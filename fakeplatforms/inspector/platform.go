@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/wakeup"
 )
 
 // The most bots and chats that the API adds to a world. Every event is kept for each bot.
@@ -42,6 +43,7 @@ type Access struct {
 
 func newPlatform(server *fake.Server) *Platform {
 	p := &Platform{server: server, profile: server.Profile()}
+	p.journal.grown = map[interest]*wakeup.Signal{}
 	p.populate()
 	return p
 }
@@ -101,13 +103,18 @@ func (p *Platform) findBot(id string) (*fake.Account, error) {
 	return nil, fmt.Errorf("there is no bot %q: choose from %s", id, listOf(ids))
 }
 
-// findChat takes a chat's id, or the name of a target.
-func (p *Platform) findChat(name string) (chat, error) {
-	id, chats := cmp.Or(p.targets[name], name), p.chats()
-	if i := slices.IndexFunc(chats, func(c chat) bool { return c.ID == id }); i >= 0 {
-		return chats[i], nil
+// findChat takes a chat's id, or the name of a target. Only within a Look can the chat's messages be read.
+func (p *Platform) findChat(name string) (found *fake.Chat, _ error) {
+	id := cmp.Or(p.targets[name], name)
+	p.world.Look(func(chats []*fake.Chat) {
+		if i := slices.IndexFunc(chats, func(c *fake.Chat) bool { return c.ID == id }); i >= 0 {
+			found = chats[i]
+		}
+	})
+	if found != nil {
+		return found, nil
 	}
-	return chat{}, fmt.Errorf("there is no chat %q: give a chat's id, or one of %s", name, listOf(chatKinds))
+	return nil, fmt.Errorf("there is no chat %q: give a chat's id, or one of %s", name, listOf(chatKinds))
 }
 
 func (p *Platform) reset() description {

@@ -47,15 +47,14 @@ func reading(lists ...list) action {
 func (j *journal) await(ctx context.Context, q query) excerpt {
 	for {
 		found, grown := j.read(q)
-		if len(found.entries) > 0 || found.dropped {
+		if len(found.entries) > 0 || found.dropped || ctx.Err() != nil {
 			return found
 		}
 		select {
 		case <-grown:
-			q.after = found.next
 		case <-ctx.Done():
-			return found
 		}
+		q.after = found.next
 	}
 }
 
@@ -83,11 +82,13 @@ func (p *Platform) parseQuery(raw string, lists []list) (q query, wait time.Dura
 				err = fmt.Errorf("write a time of at most %.0fm, such as 10s", maxWait.Minutes())
 			}
 		case "chat":
-			var in chat
+			var in *fake.Chat
 			p.mu.Lock()
 			in, err = p.findChat(value)
 			p.mu.Unlock()
-			q.match.chat = in.ID
+			if err == nil {
+				q.match.chat = in.ID
+			}
 		case "fromBot":
 			q.match.fromBot, err = oneOf(value, "true", "false")
 		case "effect":

@@ -80,9 +80,7 @@ func (p *Platform) place(message *fake.Message, chatName string) error {
 		return errors.New("a thread is opened at the top of a forum: give a forum as the chat, and no thread or replyTo")
 	}
 	message.Chat = in.ID
-	p.world.Look(func(chats []*fake.Chat) {
-		err = p.relate(message, chats[slices.IndexFunc(chats, func(c *fake.Chat) bool { return c.ID == in.ID })])
-	})
+	p.world.Look(func([]*fake.Chat) { err = p.relate(message, in) })
 	return err
 }
 
@@ -118,5 +116,5 @@ func (p *Platform) isThread(in *fake.Chat, id string) bool {
 		return false
 	}
 	return first.OpensThread || p.profile.Replies == fake.ThreadReplies ||
-		slices.ContainsFunc(in.Timeline(), func(m *fake.Message) bool { return m.Thread == id })
+		slices.ContainsFunc(in.Since(first), func(m *fake.Message) bool { return m.Thread == id })
 }

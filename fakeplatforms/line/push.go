@@ -2,12 +2,12 @@ package line
 
 import (
 	"encoding/base64"
-	"maps"
 	"net/http"
 	"strings"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/fakeplatforms/internal/recent"
 )
 
 // replyToken is the leave to answer one event.
@@ -17,24 +17,23 @@ type replyToken struct {
 	spent           bool
 }
 
-func tokensOf(bot *fake.Account) map[string]*replyToken {
+func tokensOf(bot *fake.Account) *recent.Map[*replyToken] {
 	if bot.Native == nil {
-		bot.Native = map[string]*replyToken{}
+		bot.Native = new(recent.Map[*replyToken])
 	}
-	return bot.Native.(map[string]*replyToken)
+	return bot.Native.(*recent.Map[*replyToken])
 }
 
 // issueToken gives an event the same token each time that it is pushed, and a new minute.
 func issueToken(event *fake.Event) string {
 	tokens, now := tokensOf(event.Bot), event.Bot.Now()
 	name := digest(event.Bot.Secret, event.Message.ID)
-	if tokens[name] == nil {
-		if len(tokens) >= fake.Retained {
-			maps.DeleteFunc(tokens, func(_ string, t *replyToken) bool { return now.Sub(t.issued) > tokenHorizon })
-		}
-		tokens[name] = &replyToken{chat: event.Chat.ID, issued: now}
+	token, issued := tokens.Get(name)
+	if !issued {
+		token = &replyToken{chat: event.Chat.ID, issued: now}
+		tokens.Put(name, token, 0, fake.Retained)
 	}
-	if token := tokens[name]; now.Sub(token.issued) < tokenHorizon {
+	if now.Sub(token.issued) < tokenHorizon {
 		token.expires = now.Add(tokenLifetime)
 	}
 	return name

@@ -28,7 +28,7 @@ func pushMessage(call *fake.Call) fake.Response {
 }
 
 func replyMessage(call *fake.Call) fake.Response {
-	token := tokensOf(call.Account)[call.Params().Get("replyToken")]
+	token, _ := tokensOf(call.Account).Get(call.Params().Get("replyToken"))
 	if token == nil {
 		return call.Refuse(badReplyToken)
 	}

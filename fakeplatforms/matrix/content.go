@@ -39,7 +39,7 @@ func parseObject(body []byte) (fields, *fake.Refusal) {
 	if len(body) > jsonLimit {
 		return nil, eventTooLarge
 	}
-	if !utf8.Valid(body) || !gjson.ValidBytes(body) {
+	if !utf8.Valid(body) || !fake.ValidJSON(body) {
 		return nil, badRequest("M_NOT_JSON", "Content not JSON.")
 	}
 	parsed := fieldsOf(gjson.ParseBytes(body))

@@ -33,7 +33,7 @@ func saidContent(said *fake.Message) object {
 func saidText(said *fake.Message) object {
 	content := object{}
 	for key, value := range fieldsOf(gjson.ParseBytes(said.Tag)) {
-		if !specKey.MatchString(key) && gjson.Valid(value.Raw) {
+		if !specKey.MatchString(key) && fake.ValidJSON(value.Raw) {
 			content[key] = json.RawMessage(value.Raw)
 		}
 	}

@@ -25,7 +25,8 @@ func (Dialect) Announce(e fake.Event) []fake.Event {
 }
 
 // entryOf is an event's entry as it stands now, so a redaction reaches back into old syncs.
-func entryOf(e *fake.Event) *fake.Message { return e.Chat.Message(e.Message.ID) }
+// The room may have forgotten it.
+func entryOf(e *fake.Event) *fake.Message { return cmp.Or(e.Chat.Message(e.Message.ID), &e.Message) }
 
 // timeline is what one sync shows of a room. Start is where to page back from.
 type timeline struct {
@@ -61,14 +62,17 @@ func sync(r request) fake.Response {
 		next = latestToken(r)
 	}
 
-	joined, accountData := object{}, []object{}
+	joined, accountData, byRoom := object{}, []object{}, map[*fake.Chat][]*fake.Event{}
+	for _, e := range events {
+		byRoom[e.Chat] = append(byRoom[e.Chat], e)
+	}
 	for _, room := range r.Chats() {
-		news := newsOf(room, events, wanted.Timeline.Limit, next.position)
+		news := newsOf(byRoom[room], wanted.Timeline.Limit, next.position)
 		if !wanted.allowsRoom(room) || len(news.entries) == 0 && !news.limited && !fullState {
 			continue
 		}
 		// A room with nothing before the token may have been made since.
-		unknown := fullState || after(room.Timeline()[0]) > since.position
+		unknown := fullState || len(room.Timeline()) == 0 || after(room.Timeline()[0]) > since.position
 		joined[room.ID] = joinedRoom(r, room, news, unknown)
 		if unknown && room.Kind == fake.Direct {
 			accountData = directEvents(r)
@@ -104,17 +108,16 @@ func latestToken(r request) syncToken {
 
 // newsOf keeps the last limit of a room's new entries. A repeat is no new entry, and has no
 // say in where the gap ends.
-func newsOf(room *fake.Chat, events []*fake.Event, limit int, end position) timeline {
+func newsOf(events []*fake.Event, limit int, end position) timeline {
 	news := timeline{start: end}
 	for _, e := range slices.Backward(events) {
-		switch entry := entryOf(e); {
-		case e.Chat != room:
+		switch {
 		case e.Again:
-			news.entries = append(news.entries, entry)
+			news.entries = append(news.entries, entryOf(e))
 		case limit == 0:
 			news.limited = true
 		default:
-			news.entries, news.start = append(news.entries, entry), before(entry)
+			news.entries, news.start = append(news.entries, entryOf(e)), before(entryOf(e))
 			limit--
 		}
 	}

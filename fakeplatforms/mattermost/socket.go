@@ -85,7 +85,7 @@ func received(socket *fake.Socket, request []byte) {
 	challenge := gjson.GetBytes(request, "action").Str == "authentication_challenge"
 	ok := fake.Encode(fake.Object{"status": "OK", "seq_reply": gjson.GetBytes(request, "seq").Int()})
 	switch {
-	case socket.Account == nil || !gjson.ValidBytes(request) || socket.Native == nil && !challenge:
+	case socket.Account == nil || !fake.ValidJSON(request) || socket.Native == nil && !challenge:
 		socket.Close(0, "")
 	case socket.Native == nil:
 		socket.Send(ok)

@@ -25,7 +25,7 @@ func frame(words ...any) []byte { return fake.Encode(words) }
 
 func routeFrame(call *fake.Call) (endpoint fake.Endpoint, isCall bool) {
 	words := gjson.ParseBytes(call.Body).Array()
-	if len(words) < 2 || !gjson.ValidBytes(call.Body) {
+	if len(words) < 2 || !fake.ValidJSON(call.Body) {
 		return endpoint, false
 	}
 	switch verb := words[0].Str; verb {

@@ -106,7 +106,7 @@ func checkReply(call *fake.Call, chat *fake.Chat, id string) *fake.Refusal {
 		return duplicate
 	}
 	replies := 0
-	for _, m := range chat.Timeline() {
+	for _, m := range chat.Since(chat.Message(id)) {
 		if m.Sender == call.Account.UserID && storedOf(m).answers == id {
 			replies++
 		}

@@ -42,7 +42,7 @@ func routeRPC(call *fake.Call) (fake.Credential, fake.Endpoint) {
 	name := body.Get("method").Str
 	endpoint := fake.Endpoint{Name: cmp.Or(name, "batch"), Effect: fake.Other, Public: name == "version"}
 	switch method, known := methods[name]; {
-	case !gjson.ValidBytes(call.Body):
+	case !fake.ValidJSON(call.Body):
 		r.id, endpoint = gjson.Parse("null"), fake.Refusing(badJSON.Name, badJSON)
 	case body.IsArray():
 		r.id, r.params["account"] = gjson.Parse("null"), body.Get("0.params.account")

@@ -93,7 +93,7 @@ func readList(list *json.RawMessage, raw, errorCode string) *fake.Refusal {
 		return nil
 	}
 	parsed := gjson.Parse(raw)
-	if !gjson.Valid(raw) || !parsed.IsArray() && parsed.Type != gjson.Null {
+	if !fake.ValidJSON(raw) || !parsed.IsArray() && parsed.Type != gjson.Null {
 		return invalid(errorCode)
 	}
 	if *list = nil; len(parsed.Array()) > 0 {
@@ -107,7 +107,7 @@ func (c *content) readMetadata(raw string) *fake.Refusal {
 		return nil
 	}
 	fields := gjson.Parse(raw)
-	if !gjson.Valid(raw) || !fields.IsObject() {
+	if !fake.ValidJSON(raw) || !fields.IsObject() {
 		return invalid("invalid_metadata_format")
 	}
 	kind, payload := fields.Get("event_type").String(), fields.Get("event_payload")

@@ -29,7 +29,7 @@ func chatbot(call *fake.Call) fake.Response {
 	switch {
 	case source == "":
 		return call.Refuse(noPayload)
-	case !payload.IsObject() || !gjson.Valid(source):
+	case !payload.IsObject() || !fake.ValidJSON(source):
 		return call.Refuse(badPayload)
 	case len(users) == 0:
 		return call.Refuse(noTarget)

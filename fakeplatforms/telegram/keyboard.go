@@ -27,7 +27,7 @@ func readKeyboard(raw string) (*keyboard, *fake.Refusal) {
 		return nil, nil
 	}
 	markup := gjson.Parse(raw)
-	if !gjson.Valid(raw) {
+	if !fake.ValidJSON(raw) {
 		return nil, invalid("can't parse reply keyboard markup JSON object")
 	}
 	if !markup.IsObject() {

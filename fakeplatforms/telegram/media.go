@@ -130,7 +130,7 @@ func sendAlbum(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
 	switch {
 	case raw == "":
 		return nil, invalid(`parameter "media" is required`)
-	case !gjson.Valid(raw) || !gjson.Parse(raw).IsArray():
+	case !fake.ValidJSON(raw) || !gjson.Parse(raw).IsArray():
 		return nil, invalid("can't parse media JSON object")
 	case len(items) == 0:
 		return nil, invalid("there are no messages to send")

@@ -40,7 +40,7 @@ type richReader struct {
 func readRich(call *fake.Call) (*content, *fake.Refusal) {
 	raw := call.Params().Get("rich_message")
 	fields := gjson.Parse(raw)
-	if !gjson.Valid(raw) || !fields.IsObject() {
+	if !fake.ValidJSON(raw) || !fields.IsObject() {
 		return nil, invalid("can't parse rich message JSON object")
 	}
 	if !utf8.ValidString(raw) || hasLoneSurrogate(raw) {

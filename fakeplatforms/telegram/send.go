@@ -124,7 +124,7 @@ func readReply(params *fake.Params, chat *fake.Chat) (reply, *fake.Refusal) {
 	switch other := fields.Get("chat_id").String(); {
 	case raw == "":
 		return reply{}, nil
-	case !gjson.Valid(raw):
+	case !fake.ValidJSON(raw):
 		return reply{}, invalid("can't parse reply parameters JSON object")
 	case !fields.IsObject():
 		return reply{}, invalid("object expected as reply parameters")

@@ -25,7 +25,7 @@ var queued = fake.Response{Status: http.StatusNoContent}
 func routeActions(call *fake.Call) fake.Endpoint {
 	body := gjson.ParseBytes(call.Body)
 	actions := body.Array()
-	if !gjson.ValidBytes(call.Body) || !body.IsArray() || len(actions) == 0 || slices.ContainsFunc(actions, malformed) {
+	if !fake.ValidJSON(call.Body) || !body.IsArray() || len(actions) == 0 || slices.ContainsFunc(actions, malformed) {
 		return fake.Refusing(badActions.Name, badActions)
 	}
 	first := actions[0]

@@ -14,8 +14,9 @@ import (
 
 // channel is one of Eyre's: a queue of answers and updates, each kept until it is acknowledged.
 type channel struct {
-	queue  []*entry
-	nextID int
+	queue []*entry
+	// The entries from unsentID to before nextID are yet to be sent.
+	unsentID, nextID int
 	// watches gives the agent that each subscription follows, by the id of its action.
 	watches map[int64]string
 	socket  *fake.Socket
@@ -27,7 +28,6 @@ type entry struct {
 	data json.RawMessage
 	// event is the number of the bot's event that it tells of, or 0 for an answer.
 	event int
-	sent  bool
 }
 
 func channelsOf(bot *fake.Account) map[string]*channel {
@@ -71,13 +71,11 @@ func (c *channel) flush() {
 // take gives what is unsent, up to the first update of an event above that number.
 func (c *channel) take(number int) []byte {
 	var frames [][]byte
-	for _, e := range c.queue {
-		if e.sent {
-			continue
-		} else if e.event > number {
+	for _, e := range c.from(c.unsentID) {
+		if e.event > number {
 			break
 		}
-		e.sent, frames = true, append(frames, fmt.Appendf(nil, "id: %d\ndata: %s", e.id, e.data))
+		c.unsentID, frames = e.id+1, append(frames, fmt.Appendf(nil, "id: %d\ndata: %s", e.id, e.data))
 	}
 	if frames == nil {
 		return nil
@@ -85,9 +83,12 @@ func (c *channel) take(number int) []byte {
 	return bytes.Join(frames, []byte("\n\n"))
 }
 
-func (c *channel) acknowledge(id int) {
-	c.queue = slices.DeleteFunc(c.queue, func(e *entry) bool { return e.id <= id })
+// from gives the entries with that id or a later one.
+func (c *channel) from(id int) []*entry {
+	return c.queue[max(0, len(c.queue)-(c.nextID-min(max(id, 0), c.nextID))):]
 }
+
+func (c *channel) acknowledge(id int) { c.queue = c.from(min(id, c.nextID) + 1) }
 
 // hangUp ends the stream, of which a channel has one at a time.
 func (c *channel) hangUp() {
@@ -119,10 +120,10 @@ func openStream(call *fake.Call) fake.Response {
 // replay sends all that is unacknowledged, and then goes on with what is new.
 func (c *channel) replay(socket *fake.Socket) {
 	c.hangUp()
-	c.socket = socket
+	c.socket, c.unsentID = socket, 0
 	after := socket.Account.LastEvent()
 	for _, e := range c.queue {
-		if e.sent = false; e.event > 0 {
+		if e.event > 0 {
 			after = min(after, e.event-1)
 		}
 	}

@@ -40,15 +40,17 @@ async function follow(signal) {
 
   const session = new Session(chosen);
   show(session);
-  for (;;) {
+  for (let shownAt = performance.now(); ; ) {
     // The wait is short, since a new chat, bot or fault makes no entry in the ledger.
     /** @type {Excerpt} */
     const excerpt = await call(`${session.path}/ledger?after=${session.next}&wait=1s`, { signal });
     session.take(excerpt);
-    if (excerpt.more) continue;
+    // A flood may never let the page catch up.
+    if (excerpt.more && performance.now() - shownAt < 1000) continue;
     session.platform = await call(session.path, { signal });
     if (session.platform.user !== chosen.user) return;
     show(session);
+    shownAt = performance.now();
     // A busy bot is drawn ten times a second, and not once an entry.
     await pause(100);
   }
