@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -83,12 +82,6 @@ func (p *Page) Overflow() int {
 func Eval[V any](p *Page, expression string) V {
 	p.t.Helper()
 	return run(p, chromedp.Evaluate[V](expression, chromedp.EvalAwaitPromise))
-}
-
-// Screenshot saves the whole page as a PNG file.
-func (p *Page) Screenshot(path string) {
-	p.t.Helper()
-	p.check(os.WriteFile(path, run(p, chromedp.FullScreenshot(100)), 0o644))
 }
 
 // Errors lists the console's errors, uncaught exceptions, failed loads and breaches of the page's policy.
