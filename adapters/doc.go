@@ -1,8 +1,8 @@
 // Package adapters is the root of the module that holds the reference adapters.
 //
 // Each platform's folder is a thin main over an importable package, such as
-// matrix/matrixadapter; base, richtext, units, attachment, transport, listen and state hold
-// what they share.
+// matrix/matrixadapter, which is the one to read first. Packages base, richtext, units,
+// attachment, transport, listen, lines, ircwire and state hold what they share.
 //
 // Each platform registers itself with the tests here, in a file of its own. They certify each
 // adapter, and then test conform with variants of them: a mutant for every rule, one for each

@@ -1,4 +1,3 @@
-// Package boltstore is a lifecycle.RecordStore in one bbolt file. Start at [Open].
 package boltstore
 
 import (
