@@ -92,21 +92,13 @@ func (c *channel) add(r *Report) error {
 func (c *channel) title() string { return strings.TrimSpace(c.Adapter + " " + c.AdapterVersion) }
 
 func parityOf(r *Report) *channelParity {
-	p := &channelParity{Readiness: undecided}
-	for _, condition := range r.Parity.Conditions {
-		switch condition.State {
-		case Unmet:
-			p.Unmet = append(p.Unmet, condition.ID)
-		case NotMeasured:
-			p.NotMeasured = append(p.NotMeasured, condition.ID)
-		}
-	}
+	p := &channelParity{Readiness: undecided, Unmet: r.Parity.InState(Unmet), NotMeasured: r.Parity.InState(NotMeasured)}
 	switch {
 	case r.Verdict == Broken:
 		p.Readiness = notReady
 	case r.Parity.Safe:
 		p.Readiness = ready
-	case !slices.ContainsFunc(r.Parity.Conditions, func(c Condition) bool { return c.State != NotApplicable }):
+	case len(r.Parity.InState(NotApplicable)) == len(r.Parity.Conditions):
 		p.Readiness = noDirectPath
 	}
 	return p

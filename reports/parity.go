@@ -17,6 +17,16 @@ type Parity struct {
 	Replayed *Difference `json:"replayed,omitempty"`
 }
 
+// InState lists the ids of the conditions in a state.
+func (p *Parity) InState(state ConditionState) (ids []string) {
+	for _, c := range p.Conditions {
+		if c.State == state {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
 // Condition is one thing that must hold before the switch.
 type Condition struct {
 	ID      string         `json:"id"`

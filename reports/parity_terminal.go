@@ -49,17 +49,9 @@ func WriteParity(w io.Writer, report *Report, color bool) error {
 }
 
 func parityVerdict(report *Report) (look style, label, summary string) {
-	ids := func(state ConditionState) (ids []string) {
-		for _, condition := range report.Parity.Conditions {
-			if condition.State == state {
-				ids = append(ids, condition.ID)
-			}
-		}
-		return ids
-	}
 	switch {
 	case report.Verdict == Broken:
-		broken := ids(Unmet)
+		broken := report.Parity.InState(Unmet)
 		for _, failure := range report.Failures {
 			if !slices.Contains(broken, failure.Rule) {
 				broken = append(broken, failure.Rule)
@@ -73,7 +65,7 @@ func parityVerdict(report *Report) (look style, label, summary string) {
 	case report.Parity.Safe:
 		return green, "SAFE", string(report.Certificate.Guarantee) + " for text"
 	default:
-		return yellow, "PASSED", "as far as was measured; left open: " + cmp.Or(strings.Join(ids(NotMeasured), ", "), "the cases that did not run")
+		return yellow, "PASSED", "as far as was measured; left open: " + cmp.Or(strings.Join(report.Parity.InState(NotMeasured), ", "), "the cases that did not run")
 	}
 }
 

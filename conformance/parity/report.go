@@ -27,7 +27,7 @@ func (s *study) fill(report *reports.Report) {
 	}
 
 	parity := &reports.Parity{Left: s.leftName(), Right: s.rightName(), Against: s.Against != nil, Conditions: s.conditions()}
-	parity.Safe = report.Verdict == reports.Certified && s.whole() && len(inState(parity, reports.NotMeasured)) == 0
+	parity.Safe = report.Verdict == reports.Certified && s.whole() && len(parity.InState(reports.NotMeasured)) == 0
 	if s.Case != "" && len(s.pairs) > 0 && s.pairs[0].right != nil && s.pairs[0].missing == nil {
 		all := func(k *sketch) []string { return inFull(k.requests, k.chat, k.receipt, k.echo, k.followUp) }
 		parity.Replayed = &reports.Difference{Case: s.Case, Count: 1, Left: all(s.pairs[0].left.latest), Right: all(s.pairs[0].right.latest)}
@@ -96,21 +96,12 @@ func (s *study) countCrashes(stats *reports.Stats) {
 	stats.Kills += len(kills)
 }
 
-func inState(parity *reports.Parity, state reports.ConditionState) (ids []string) {
-	for _, c := range parity.Conditions {
-		if c.State == state {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
-}
-
 func (s *study) answer(report *reports.Report) string {
 	switching := "switch durability on"
 	if s.Against != nil {
 		switching = "switch from " + s.leftName() + " to this adapter"
 	}
-	unmeasured := inState(report.Parity, reports.NotMeasured)
+	unmeasured := report.Parity.InState(reports.NotMeasured)
 	switch {
 	case !s.comparable():
 		return "This adapter has no direct path to switch from: it does not declare delivery.direct, so all that it sends is durable already. " +
@@ -135,7 +126,7 @@ func (s *study) answer(report *reports.Report) string {
 
 func whyNot(report *reports.Report) string {
 	var reasons, broken []string
-	if unmet := inState(report.Parity, reports.Unmet); len(unmet) == 1 {
+	if unmet := report.Parity.InState(reports.Unmet); len(unmet) == 1 {
 		reasons = append(reasons, "the condition "+unmet[0]+" is not met")
 	} else if len(unmet) > 1 {
 		reasons = append(reasons, "the conditions "+strings.Join(unmet, ", ")+" are not met")
