@@ -89,7 +89,7 @@ type Reader func(line ircmsg.Message, nick string, part *lifecycle.Part) (last b
 // Say joins the target if it is a channel, and sends it a unit as one line. It then reads until read
 // has had the last line or the server has refused, or on a Silent server until the PONG.
 func (c *Client) Say(ctx context.Context, target string, unit lifecycle.Unit, tags map[string]string, read Reader) ([]lifecycle.Part, error) {
-	text, err := Text(unit)
+	text, err := lineOf(unit)
 	if err != nil {
 		return nil, err
 	}

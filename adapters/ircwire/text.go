@@ -13,8 +13,8 @@ import (
 // Policy is all that is possible where nothing is acknowledged or sent again.
 var Policy = lifecycle.AckPolicy{Kind: lifecycle.AckImmediate, Reason: "platform-contract"}
 
-// Text is the line that a unit sends. Its error is a *lifecycle.Failure.
-func Text(unit lifecycle.Unit) (string, error) {
+// lineOf is the line that a unit sends. Its error is a *lifecycle.Failure.
+func lineOf(unit lifecycle.Unit) (string, error) {
 	content, err := units.Read(unit)
 	if content.File != nil {
 		return "", units.Invalid("a file cannot be sent: put its address in the text")
