@@ -107,9 +107,9 @@ func (c *Call) Chat(id string) *Chat {
 // ChatOrDirect is Chat for a platform on which the human's user id also names
 // their direct chat.
 func (c *Call) ChatOrDirect(id string) *Chat {
-	if id == c.world.human {
+	if c.world.chat(id) == nil {
 		for _, chat := range c.world.chats {
-			if chat.Kind == Direct {
+			if chat.Kind == Direct && chat.Human == id {
 				return c.Chat(chat.ID)
 			}
 		}

@@ -18,11 +18,14 @@ const (
 	Own ChatKind = "own"
 )
 
-// Chat is a conversation between a world's human and its bots. Its methods are
+// Chat is a conversation between a human and a world's bots. Its methods are
 // for dialects, which run with the world locked.
 type Chat struct {
 	ID   string
 	Kind ChatKind
+	// Human is the user id of the person in it. Each direct chat has its own, and every room
+	// that of the first.
+	Human string
 
 	world         *World
 	timeline      []*Message
@@ -69,6 +72,9 @@ func (w *World) AddChat(kind ChatKind) string {
 		serial = w.humanSerial
 	}
 	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, world: w, byID: map[string]held{}}
+	if chat.Human = w.human; kind == Direct {
+		chat.Human = w.server.dialect.HumanID(serial)
+	}
 	w.chats, w.chatByID[chat.ID] = append(w.chats, chat), chat
 	w.server.worlds.Store(chat.ID, w)
 	return chat.ID
@@ -87,7 +93,7 @@ func (c *Call) BotsIn(chatID string) []*Account {
 	return slices.Clone(w.accounts)
 }
 
-// Say posts a message as the world's human or, if it is FromBot, as its Sender. It
+// Say posts a message as its chat's human or, if it is FromBot, as its Sender. It
 // returns the id, and panics if the message's Chat is not of this world.
 func (w *World) Say(message Message) string {
 	w.mu.Lock()
@@ -96,7 +102,7 @@ func (w *World) Say(message Message) string {
 	chat := w.chat(message.Chat)
 	message.Thread = w.server.profile.ThreadIDs.First(message.Thread)
 	if message.ID = ""; !message.FromBot {
-		message.Sender = w.human
+		message.Sender = chat.Human
 	}
 	w.name(chat, &message)
 	w.add(chat, &message, nil)
@@ -133,7 +139,7 @@ func (w *World) alter(chatID, id string, event Event, change func(*Message)) {
 		before := *message
 		change(message)
 		if chronicler, ok := w.server.dialect.(Chronicler); ok && event.Kind != Posted {
-			entry := &Message{Sender: w.human, Hidden: true}
+			entry := &Message{Sender: event.Chat.Human, Hidden: true}
 			w.name(event.Chat, entry)
 			chronicler.Chronicle(entry, before, message)
 			w.add(event.Chat, entry, nil)

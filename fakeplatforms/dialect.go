@@ -80,3 +80,6 @@ const (
 	// Other is the rest: identity, chat details, typing.
 	Other Effect = "other"
 )
+
+// Writes reports whether the effect changes what a chat shows.
+func (e Effect) Writes() bool { return e == Post || e == Edit || e == Delete }

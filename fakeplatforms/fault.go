@@ -44,6 +44,8 @@ const (
 	// Throttle answers with a rate limit, and again until its wait is over.
 	Throttle    FaultKind = "rate-limit"
 	NativeError FaultKind = "error"
+	// Swallow neither applies the request nor answers it.
+	Swallow FaultKind = "swallow"
 	// The freeze faults never answer, and freeze the world. See [World.Freeze].
 	FreezeBefore FaultKind = "freeze-before"
 	FreezeAfter  FaultKind = "freeze-after"
@@ -52,7 +54,7 @@ const (
 // Known reports whether k is one of the kinds above.
 func (k FaultKind) Known() bool {
 	return k != "" && k.applies() ||
-		slices.Contains([]FaultKind{CloseBefore, ResetBefore, ServerErrorBefore, ProxyBefore, Portal, Throttle, NativeError, FreezeBefore}, k)
+		slices.Contains([]FaultKind{CloseBefore, ResetBefore, ServerErrorBefore, ProxyBefore, Portal, Throttle, NativeError, Swallow, FreezeBefore}, k)
 }
 
 // applies reports whether a request that meets the fault still takes effect.
@@ -87,7 +89,7 @@ func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response
 		hangUp(w, false)
 	case Hang:
 		writeAfter(f.Wait, w, r, response)
-	case FreezeBefore, FreezeAfter:
+	case Swallow, FreezeBefore, FreezeAfter:
 		<-r.Context().Done()
 		hangUp(w, true)
 	default:

@@ -58,7 +58,7 @@ func (s *Socket) answer(response Response, fault Fault) {
 			s.end(outgoing{reset: true})
 		case CloseBefore, CloseAfter, CutBody, ProxyBefore, ProxyAfter, ProxyTimeout, Portal:
 			s.end(outgoing{})
-		case FreezeBefore, FreezeAfter:
+		case Swallow, FreezeBefore, FreezeAfter:
 		default:
 			if len(response.Body) > 0 {
 				s.Send(response.Body)

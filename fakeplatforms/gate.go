@@ -21,7 +21,9 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	w.makeRoom()
 	call.world = w
 	call.record = Request{Moment: w.mark(), Account: call.Account.UserID, Endpoint: endpoint.Name, Effect: endpoint.Effect}
-	if w.intercept != nil {
+	if w.foresees && endpoint.Effect.Writes() {
+		call.fault = w.intercept(call.rehearse(endpoint))
+	} else if w.intercept != nil {
 		call.fault = w.intercept(call.record)
 	}
 	if call.fault.Kind == Slow || call.fault.Kind == Hang {
@@ -65,6 +67,14 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 		w.pump()
 	}
 	return response, call.fault
+}
+
+// rehearse reads a request as one that a fault has stopped, to learn what it asks for.
+func (c *Call) rehearse(endpoint Endpoint) Request {
+	trial := *c
+	trial.decided, trial.blocked = true, true
+	trial.run(endpoint)
+	return trial.record
 }
 
 // meetFault settles what can be known of a fault before the request is read.

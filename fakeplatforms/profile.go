@@ -124,6 +124,8 @@ type Inbound struct {
 	Repeats bool
 	// BotsUnheard says that a bot is never told of a bot's message, its own or another's.
 	BotsUnheard bool
+	// BotsOptIn says that it is told of another bot's only after [Account.HearBots].
+	BotsOptIn bool
 	// MentionsOnly says that in a room a bot is told only of messages that mention it, and
 	// NoMentions that no message can.
 	MentionsOnly, NoMentions bool

@@ -12,12 +12,14 @@ import (
 
 const refusedText = "conform lets nothing leave this machine: send requests to connection.baseUrl"
 
-// ProxyOptions configures a Proxy. Every field is required.
+// ProxyOptions configures a Proxy. All but Others is required.
 type ProxyOptions struct {
 	Authority *Authority
 	// Server gives the server that answers for its profile's Hosts. While it gives
 	// nil, every host is refused.
 	Server func() *Server
+	// Others serves further hosts, by their names in lower case.
+	Others map[string]http.Handler
 	// Refused is told of each other host that a client asks for.
 	Refused func(host string)
 }
@@ -57,19 +59,21 @@ func (p *Proxy) Close() {
 	p.listener.drain()
 }
 
-// admit gives the server for a host, which may have a port. It reports one that has none.
-func (p *Proxy) admit(host string) *Server {
+// admit gives what serves a host, which may have a port. It reports one that has nothing.
+func (p *Proxy) admit(host string) http.Handler {
 	name := strings.ToLower((&url.URL{Host: host}).Hostname())
 	if server := p.options.Server(); server != nil && slices.Contains(server.profile.Hosts, name) {
-		return server
+		return http.HandlerFunc(server.serve)
 	}
-	p.options.Refused(host)
-	return nil
+	if p.options.Others[name] == nil {
+		p.options.Refused(host)
+	}
+	return p.options.Others[name]
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
-	server := p.admit(r.Host)
-	if server == nil {
+	handler := p.admit(r.Host)
+	if handler == nil {
 		http.Error(w, refusedText, http.StatusForbidden)
 		return
 	}
@@ -77,5 +81,5 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	if r.Context().Value(tunnelKey{}).(*tunnel).secure != nil || r.URL.Scheme == "https" {
 		r.TLS = &tls.ConnectionState{HandshakeComplete: true}
 	}
-	server.serve(w, r)
+	handler.ServeHTTP(w, r)
 }

@@ -23,7 +23,8 @@ type Server struct {
 	profile   *Profile
 	listener  *listener
 	// program is the path of a Program's script.
-	program string
+	program   string
+	strangers atomic.Pointer[func(*http.Request)]
 
 	accounts sync.Map // Credential to *Account
 	worlds   sync.Map // chat id to *World
@@ -61,6 +62,9 @@ func (s *Server) CutConnections() {
 	s.cutLines()
 }
 
+// WatchStrangers has tell called with each HTTP request that names no account.
+func (s *Server) WatchStrangers(tell func(*http.Request)) { s.strangers.Store(&tell) }
+
 // Close stops the server.
 func (s *Server) Close() {
 	s.listener.close()
@@ -92,6 +96,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case endpoint.Public:
 		response = call.run(endpoint)
 	default:
+		if tell := s.strangers.Load(); tell != nil {
+			(*tell)(r)
+		}
 		call.wording = endpoint.Refuse
 		response = call.Refuse(s.profile.Unauthorized)
 	}

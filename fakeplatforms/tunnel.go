@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 )
 
@@ -95,13 +97,10 @@ func (t *tunnel) connect() error {
 
 func (t *tunnel) certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 	server := t.proxy.options.Server()
-	if hello.ServerName != "" {
-		server = t.proxy.admit(hello.ServerName)
-	}
-	if server == nil {
+	if hello.ServerName != "" && t.proxy.admit(hello.ServerName) == nil || server == nil {
 		return nil, errors.New(refusedText)
 	}
-	return t.proxy.options.Authority.certificate(server.profile.Hosts)
+	return t.proxy.options.Authority.certificate(slices.Concat(server.profile.Hosts, slices.Sorted(maps.Keys(t.proxy.options.Others))))
 }
 
 // unwrap gives the socket, to be hung up. TLS first says goodbye unless that is a

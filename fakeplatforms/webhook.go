@@ -116,7 +116,7 @@ func (a *Account) Forge(message Message, proof Proof) string {
 		return ""
 	}
 	chat := w.chat(message.Chat)
-	message.ID, message.Sender = "", w.human
+	message.ID, message.Sender = "", chat.Human
 	w.name(chat, &message)
 	event := &Event{Kind: Posted, Bot: a, Chat: chat, Message: message, At: message.SentAt}
 	if _, across := w.hand(Offered, ViaWebhook, event); !across {

@@ -12,7 +12,7 @@ import (
 	"github.com/conform/conform/fakeplatforms/internal/wakeup"
 )
 
-// World is one test's share of a platform: its bots, one human, their chats, and
+// World is one test's share of a platform: its bots, its humans, their chats, and
 // a clock. Worlds on one server cannot see each other.
 type World struct {
 	server *Server
@@ -47,6 +47,7 @@ type World struct {
 
 	watcher           Watcher
 	intercept         func(Request) Fault
+	foresees          bool
 	interceptHandover func(Handover) Fault
 	forbidden         []*Refusal
 	throttled         map[throttleScope]time.Time
@@ -189,7 +190,15 @@ func (w *World) Ledger() Ledger {
 func (w *World) Intercept(choose func(Request) Fault) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.intercept = choose
+	w.intercept, w.foresees = choose, false
+}
+
+// Foresee is Intercept for a choose that also needs the chat and the text of a request that
+// [Effect.Writes]. Such a request is read twice.
+func (w *World) Foresee(choose func(Request) Fault) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.intercept, w.foresees = choose, true
 }
 
 // Arm makes the next requests with that effect meet the faults, one each. It
