@@ -5,19 +5,21 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extensionast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-var markdownParser = goldmark.New(goldmark.WithExtensions(extension.Strikethrough)).Parser()
+var markdownParser = newMarkdownParser()
 
 // ShowMarkdown sets the message's Text to what a reader sees of CommonMark
 // source, and adds to its Links and Forms. HTML in the source shows as typed.
 func (m *Message) ShowMarkdown(markdown string) {
+	if len(markdown) > maxMarkupBytes {
+		m.Text = markdown
+		return
+	}
 	source := []byte(markdown)
 	var shown bytes.Buffer
 	_ = ast.Walk(markdownParser.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -17,6 +17,8 @@ type view struct {
 	links []string
 	forms fake.Form
 	named mentions
+	// quotes counts those that are open.
+	quotes int
 }
 
 // space is white space as JavaScript has it, in which Discord's client is written.
@@ -66,12 +68,15 @@ func (v *view) read(source string, blocks bool) {
 
 // block shows the mark that text starts with, and says how many bytes that took.
 func (v *view) block(text string) (taken int) {
-	if quoted := quote.FindString(text); quoted != "" {
+	if v.quotes < fake.MaxMarkupDepth && quote.MatchString(text) {
+		quoted := quote.FindString(text)
 		inner, toTheEnd := strings.CutPrefix(quoted, ">>> ")
 		if !toTheEnd {
 			inner = quoteMark.ReplaceAllString(quoted, "")
 		}
+		v.quotes++
 		v.markdown(inner)
+		v.quotes--
 		taken = len(quoted)
 	} else if match := heading.FindStringSubmatchIndex(text); match != nil {
 		taken = match[2]

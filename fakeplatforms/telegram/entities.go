@@ -89,6 +89,17 @@ func byteOffsets(text string) []int {
 	return append(offsets, len(text))
 }
 
+// utf16Offsets is the reverse of byteOffsets, for each byte that starts a character.
+func utf16Offsets(text string) []int {
+	offsets := make([]int, len(text)+1)
+	for units, at := range byteOffsets(text) {
+		if at >= 0 {
+			offsets[at] = units
+		}
+	}
+	return offsets
+}
+
 func utf16Length(text string) (units int) {
 	for _, r := range text {
 		units += utf16.RuneLen(r)
@@ -97,8 +108,12 @@ func utf16Length(text string) (units int) {
 }
 
 func (f formatted) entities() (entities []wireEntity) {
+	if len(f.spans) == 0 {
+		return nil
+	}
+	offsets := utf16Offsets(f.text)
 	for _, s := range f.spans {
-		entity := wireEntity{Type: s.kind, Offset: utf16Length(f.text[:s.start]), Length: utf16Length(f.text[s.start:s.end])}
+		entity := wireEntity{Type: s.kind, Offset: offsets[s.start], Length: offsets[s.end] - offsets[s.start]}
 		switch s.kind {
 		case textLink:
 			entity.URL = s.argument
