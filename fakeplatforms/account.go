@@ -113,9 +113,6 @@ func (a *Account) HearBots() {
 // HearsBots reports whether HearBots was called. It is for dialects.
 func (a *Account) HearsBots() bool { return a.hearsBots }
 
-// Human is the user id of the person in the bot's chats.
-func (a *Account) Human() string { return a.world.human }
-
 // Chats lists the chats of the bot's world. It is for dialects.
 func (a *Account) Chats() []*Chat { return a.world.chats }
 

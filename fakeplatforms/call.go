@@ -92,9 +92,6 @@ func (c *Call) origin(scheme string) string {
 	return scheme + "://" + c.HTTP.Host
 }
 
-// Human is the user id of the person in the world's chats.
-func (c *Call) Human() string { return c.world.human }
-
 // Chats lists the chats of the caller's world.
 func (c *Call) Chats() []*Chat { return c.world.chats }
 
@@ -108,10 +105,8 @@ func (c *Call) Chat(id string) *Chat {
 // their direct chat.
 func (c *Call) ChatOrDirect(id string) *Chat {
 	if c.world.chat(id) == nil {
-		for _, chat := range c.world.chats {
-			if chat.Kind == Direct && chat.Human == id {
-				return c.Chat(chat.ID)
-			}
+		if chat := c.DirectWith(id); chat != nil {
+			return chat
 		}
 	}
 	return c.Chat(id)

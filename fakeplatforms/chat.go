@@ -31,6 +31,8 @@ type Chat struct {
 	timeline      []*Message
 	byID          map[string]held
 	named, weight int
+	// humanSerial is the number that Human is made from.
+	humanSerial int64
 }
 
 // Named counts the ids that have been made for the chat, the one being made too.
@@ -72,8 +74,8 @@ func (w *World) AddChat(kind ChatKind) string {
 		serial = w.humanSerial
 	}
 	chat := &Chat{ID: w.server.dialect.ChatID(kind, serial), Kind: kind, world: w, byID: map[string]held{}}
-	if chat.Human = w.human; kind == Direct {
-		chat.Human = w.server.dialect.HumanID(serial)
+	if chat.Human, chat.humanSerial = w.human, w.humanSerial; kind == Direct {
+		chat.Human, chat.humanSerial = w.server.dialect.HumanID(serial), serial
 	}
 	w.chats, w.chatByID[chat.ID] = append(w.chats, chat), chat
 	w.server.worlds.Store(chat.ID, w)
@@ -164,7 +166,7 @@ func (w *World) name(chat *Chat, message *Message) {
 	chat.named++
 	message.Serial, message.Chat, message.SentAt = w.lastSerial, chat.ID, time.Now()
 	if sealer, ok := w.server.dialect.(Sealer); ok && message.ID == "" && len(w.accounts) > 0 {
-		sealer.Seal(message, chat, w.accounts[0], w.humanSerial)
+		sealer.Seal(message, chat, w.accounts[0], chat.humanSerial)
 	}
 	if message.ID == "" {
 		message.ID = w.server.dialect.MessageID(chat, message.Serial, message.SentAt)
@@ -172,9 +174,9 @@ func (w *World) name(chat *Chat, message *Message) {
 }
 
 // Sealer is a Dialect on whose platform a message is encrypted for one reader, and its id
-// is made from its content. Only a world's first bot can read what the human writes.
+// is made from its content. Only a world's first bot can read what a human writes.
 type Sealer interface {
-	// Seal sets the ID of a message from the human, whose own id was made from that serial.
+	// Seal sets the ID of a message from the chat's human, whose own id was made from that serial.
 	// It runs with the world locked.
 	Seal(message *Message, chat *Chat, reader *Account, humanSerial int64)
 }

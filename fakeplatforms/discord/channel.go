@@ -87,12 +87,12 @@ func (c channel) onWire(bot *fake.Account) object {
 	wire := object{"id": c.id(), "type": c.kind(), "flags": 0}
 	switch c.kind() {
 	case directChannel:
-		wire["recipients"] = []wireUser{userOnWire(bot, bot.Human())}
+		wire["recipients"] = []wireUser{userOnWire(bot, c.chat.Human)}
 	case textChannel:
 		wire["guild_id"], wire["name"], wire["parent_id"] = guildID, string(c.chat.Kind), nil
 		wire["position"], wire["permission_overwrites"] = 0, []object{}
 	default:
-		opener := cmp.Or(c.opener(), &fake.Message{Sender: bot.Human()})
+		opener := cmp.Or(c.opener(), &fake.Message{Sender: c.chat.Human})
 		name, _ := opener.Native.(threadName)
 		wire["guild_id"], wire["name"], wire["parent_id"], wire["owner_id"] = guildID, cmp.Or(name, "thread"), c.chat.ID, opener.Sender
 		wire["thread_metadata"] = object{

@@ -20,17 +20,15 @@ func getUser(r *request) (any, *fake.Refusal) {
 	if id == "@me" {
 		id = r.Account.UserID
 	}
-	if id != r.Human() && !slices.Contains(r.Bots(), id) {
+	if !r.Account.IsHuman(id) && !slices.Contains(r.Bots(), id) {
 		return nil, unknownUser
 	}
 	return userOnWire(r.Account, id), nil
 }
 
 func openDirect(r *request) (any, *fake.Refusal) {
-	if r.field("recipient_id").String() == r.Human() {
-		if chat := r.ChatOrDirect(r.Human()); chat != nil {
-			return channel{chat: chat}.onWire(r.Account), nil
-		}
+	if chat := r.DirectWith(r.field("recipient_id").String()); chat != nil {
+		return channel{chat: chat}.onWire(r.Account), nil
 	}
 	return nil, badRecipient
 }
@@ -47,7 +45,7 @@ func getGuild(r *request) (any, *fake.Refusal) { return guildOnWire(r.Account), 
 
 func getGuildMember(r *request) (any, *fake.Refusal) {
 	id := r.path[1]
-	if id != r.Human() && !slices.Contains(r.Bots(), id) {
+	if !r.Account.IsHuman(id) && !slices.Contains(r.Bots(), id) {
 		return nil, unknownUser
 	}
 	member := membership()

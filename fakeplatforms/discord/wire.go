@@ -51,10 +51,10 @@ type wireMessage struct {
 
 func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000-07:00") }
 
-// userOnWire takes everyone but the human of the bot's world for a bot.
+// userOnWire takes everyone but the humans of the bot's world for a bot.
 func userOnWire(bot *fake.Account, id string) wireUser {
-	if id == bot.Human() {
-		return wireUser{ID: id, Username: "alice", Discriminator: "0"}
+	if bot.IsHuman(id) {
+		return wireUser{ID: id, Username: bot.Username(id), Discriminator: "0"}
 	}
 	return wireUser{ID: id, Username: "bot" + id, Discriminator: "0001", Bot: true}
 }

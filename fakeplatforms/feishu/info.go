@@ -40,8 +40,9 @@ func getChat(call *fake.Call) fake.Response {
 }
 
 func getUser(call *fake.Call) fake.Response {
-	if call.HTTP.PathValue("user") != call.Human() {
+	id := call.HTTP.PathValue("user")
+	if !call.Account.IsHuman(id) {
 		return call.Refuse(badRequest)
 	}
-	return answer(fake.Object{"user": fake.Object{"open_id": call.Human(), "name": "Human"}})
+	return answer(fake.Object{"user": fake.Object{"open_id": id, "name": "Human"}})
 }

@@ -39,10 +39,8 @@ func listSpaces(call *fake.Call) fake.Response {
 }
 
 func findDirect(call *fake.Call) fake.Response {
-	if name := call.Params().Get("name"); name == call.Human() {
-		if space := call.ChatOrDirect(name); space != nil {
-			return getSpace(call, space)
-		}
+	if space := call.DirectWith(call.Params().Get("name")); space != nil {
+		return getSpace(call, space)
 	}
 	return call.Refuse(spaceNotFound)
 }

@@ -81,6 +81,14 @@ var _ = Describe("imsg", func() {
 		Expect(call("send", rig.Fields{"chat_id": world.Group, "file": file}).Get("result").Raw).To(MatchJSON(`{"ok":true,"transport":"applescript"}`))
 	})
 
+	It("reaches each human by their own handle", func() {
+		second := world.AddChat(fake.Direct)
+		world.Say(fake.Message{Chat: second, Text: "hi"})
+		handle := call("chats.list", nil).Get("result.chats.0.identifier").Str
+		call("send", rig.Fields{"to": handle, "text": "hello"})
+		Expect(world.Ledger().Messages).To(HaveExactElements(HaveField("Sender", handle), HaveField("Chat", second)))
+	})
+
 	DescribeTable("gives the reason for an error as its data", func(method string, params rig.Fields, code int, reason string) {
 		Expect(call(method, params).Get("error").Value()).To(And(HaveKeyWithValue("code", float64(code)), HaveKeyWithValue("data", ContainSubstring(reason))))
 	},

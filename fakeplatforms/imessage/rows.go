@@ -14,12 +14,12 @@ type chatNames struct {
 	isGroup                bool
 }
 
-func namesOf(chat *fake.Chat, human string) chatNames {
+func namesOf(chat *fake.Chat) chatNames {
 	switch chat.Kind {
 	case fake.Direct:
-		return chatNames{identifier: human, guid: "iMessage;-;" + human}
+		return chatNames{identifier: chat.Human, guid: "iMessage;-;" + chat.Human}
 	case fake.Own:
-		return chatNames{identifier: human, guid: "any;-;" + human}
+		return chatNames{identifier: chat.Human, guid: "any;-;" + chat.Human}
 	default:
 		return chatNames{"chat" + chat.ID, "iMessage;+;chat" + chat.ID, "Group " + chat.ID, true}
 	}
@@ -60,9 +60,9 @@ func isReflected(bot *fake.Account, chat *fake.Chat, message *fake.Message) bool
 }
 
 func (r row) onWire(bot *fake.Account, withAttachments bool) fake.Object {
-	names, sender, destination := namesOf(r.chat, bot.Human()), r.Sender, bot.UserID
+	names, sender, destination := namesOf(r.chat), r.Sender, bot.UserID
 	if r.chat.Kind == fake.Own {
-		sender, destination = bot.Human(), bot.Human()
+		sender, destination = r.chat.Human, r.chat.Human
 	}
 	attachments := []fake.Object{}
 	for _, file := range r.Files {
@@ -77,7 +77,7 @@ func (r row) onWire(bot *fake.Account, withAttachments bool) fake.Object {
 		"id": r.id(), "guid": guid(r.chat, r.id()), "text": r.Text, "created_at": timestamp(r.SentAt),
 		"sender": sender, "is_from_me": r.Sender == bot.UserID && !r.reflection, "destination_caller_id": destination,
 		"chat_id": json.Number(r.chat.ID), "chat_guid": names.guid, "chat_identifier": names.identifier, "chat_name": names.name,
-		"is_group": names.isGroup, "participants": []string{bot.Human()}, "attachments": attachments, "reactions": []any{},
+		"is_group": names.isGroup, "participants": []string{r.chat.Human}, "attachments": attachments, "reactions": []any{},
 	}
 }
 
@@ -92,10 +92,10 @@ func listChats(r request) fake.Response {
 	slices.SortFunc(latest, func(a, b row) int { return b.id() - a.id() })
 	chats := []fake.Object{}
 	for _, last := range latest[:min(len(latest), r.limit(20))] {
-		names := namesOf(last.chat, r.Human())
+		names := namesOf(last.chat)
 		chats = append(chats, fake.Object{
 			"id": json.Number(last.chat.ID), "identifier": names.identifier, "guid": names.guid, "name": names.name, "service": "iMessage",
-			"is_group": names.isGroup, "participants": []string{r.Human()}, "last_message_at": timestamp(last.SentAt),
+			"is_group": names.isGroup, "participants": []string{last.chat.Human}, "last_message_at": timestamp(last.SentAt),
 		})
 	}
 	return r.answer(fake.Object{"chats": chats})

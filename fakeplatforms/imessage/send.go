@@ -61,7 +61,7 @@ func (r request) recipient() (*fake.Chat, *fake.Refusal) {
 		return r.Chat(id), nil
 	}
 	for _, chat := range r.Chats() {
-		if names := namesOf(chat, r.Human()); name == names.guid || name == names.identifier || to == r.Human() && chat.Kind == fake.Direct {
+		if names := namesOf(chat); name == names.guid || name == names.identifier || to == chat.Human && chat.Kind == fake.Direct {
 			return r.Chat(chat.ID), nil
 		}
 	}

@@ -25,6 +25,8 @@ type bot struct {
 type chat struct {
 	ID   string        `json:"id"`
 	Kind fake.ChatKind `json:"kind"`
+	// User is the human in it.
+	User string `json:"user"`
 }
 
 func (p *Platform) describe() description {
@@ -42,10 +44,12 @@ func botOf(account *fake.Account) bot {
 	return bot{ID: account.UserID, Connection: account.Settings(), Listening: account.Listening()}
 }
 
+func chatOf(c *fake.Chat) chat { return chat{c.ID, c.Kind, c.Human} }
+
 func (p *Platform) chats() (all []chat) {
 	p.world.Look(func(chats []*fake.Chat) {
 		for _, c := range chats {
-			all = append(all, chat{c.ID, c.Kind})
+			all = append(all, chatOf(c))
 		}
 	})
 	return all

@@ -145,7 +145,11 @@ func (p *Platform) addChat(body newChat) (chat, error) {
 	if len(p.chats()) >= maxChats {
 		return chat{}, fmt.Errorf("a platform has at most %d chats: reset it to add more", maxChats)
 	}
-	return chat{ID: p.world.AddChat(body.Kind), Kind: body.Kind}, nil
+	added, err := p.findChat(p.world.AddChat(body.Kind))
+	if err != nil {
+		return chat{}, err
+	}
+	return chatOf(added), nil
 }
 
 type webhook struct {

@@ -31,10 +31,11 @@ func (p *Platform) say(u utterance) (any, error) {
 		return nil, fmt.Errorf("the text is too long for %s: send at most %d characters", p.profile.Title, p.profile.TextOverflow-1)
 	}
 	message := fake.Message{Text: u.Text, Thread: u.Thread, ReplyTo: u.ReplyTo, OpensThread: u.OpensThread}
-	if err := p.address(&message, u); err != nil {
+	in, err := p.place(&message, cmp.Or(u.Chat, string(fake.Direct)))
+	if err != nil {
 		return nil, err
 	}
-	if err := p.place(&message, cmp.Or(u.Chat, string(fake.Direct))); err != nil {
+	if err := p.address(&message, u, in); err != nil {
 		return nil, err
 	}
 	before := p.journal.latest()
@@ -44,9 +45,9 @@ func (p *Platform) say(u utterance) (any, error) {
 }
 
 // address sets who wrote a message, and whom it mentions.
-func (p *Platform) address(message *fake.Message, u utterance) error {
+func (p *Platform) address(message *fake.Message, u utterance, in *fake.Chat) error {
 	switch u.From {
-	case "", "user", p.firstBot().Human():
+	case "", "user", in.Human:
 	case "bot":
 		message.FromBot, message.Sender = true, p.secondBot().UserID
 	default:
@@ -68,20 +69,20 @@ func (p *Platform) address(message *fake.Message, u utterance) error {
 }
 
 // place puts a message in its chat, if the platform would let someone write it there.
-func (p *Platform) place(message *fake.Message, chatName string) error {
+func (p *Platform) place(message *fake.Message, chatName string) (*fake.Chat, error) {
 	if chatName == "thread" {
 		chatName, message.Thread = string(fake.Forum), cmp.Or(message.Thread, p.targets["thread"])
 	}
 	in, err := p.findChat(chatName)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if message.OpensThread && (in.Kind != fake.Forum || message.Thread != "" || message.ReplyTo != "") {
-		return errors.New("a thread is opened at the top of a forum: give a forum as the chat, and no thread or replyTo")
+		return nil, errors.New("a thread is opened at the top of a forum: give a forum as the chat, and no thread or replyTo")
 	}
 	message.Chat = in.ID
 	p.world.Look(func([]*fake.Chat) { err = p.relate(message, in) })
-	return err
+	return in, err
 }
 
 // relate checks a message's thread, and puts a reply in the thread of what it answers.

@@ -22,6 +22,13 @@ var _ = Describe("Speaking", func() {
 		Expect(event.Get("message.[id,sender,text,mentions]").Value()).To(HaveExactElements(said.Text("id"), s.bot.Bot.Human(), "ping"))
 	})
 
+	It("is done in a new direct chat by a user of its own", func() {
+		s := serve(qa.Dialect{})
+		added := s.post("/chats", fields{"kind": "direct"})
+		said := s.post("/messages", fields{"text": "ping", "chat": added.Text("id"), "from": added.Text("user")})
+		Expect(said.Text("sender")).To(And(Equal(added.Text("user")), Not(Equal(s.bot.Bot.Human()))))
+	})
+
 	It("reaches the bot from another bot, in a thread, with a mention", func() {
 		s := serve(telegram.Dialect{})
 		updates := "/bot" + s.bot.Bot.Token + "/getUpdates"

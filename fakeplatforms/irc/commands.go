@@ -46,7 +46,7 @@ func join(call *fake.Call, line ircline.Line) (response fake.Response) {
 			session.Joined[chat.ID] = true
 			response.Frames = append(response.Frames,
 				ircline.Format(nil, ":%s JOIN :%s", source(session.Nick), chat.ID),
-				reply(socket, "353", "= "+chat.ID+" :"+session.Nick+" @"+call.Human()),
+				reply(socket, "353", "= "+chat.ID+" :"+session.Nick+" @"+chat.Human),
 				reply(socket, "366", chat.ID+" :End of NAMES list"))
 		}
 	}

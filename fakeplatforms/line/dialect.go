@@ -116,10 +116,11 @@ func getWebhookEndpoint(call *fake.Call) fake.Response {
 }
 
 func getProfile(call *fake.Call) fake.Response {
-	if call.HTTP.PathValue("user") != call.Human() {
+	id := call.HTTP.PathValue("user")
+	if !call.Account.IsHuman(id) {
 		return call.Refuse(notFound)
 	}
-	return answer(http.StatusOK, fake.Object{"userId": call.Human(), "displayName": "Human"})
+	return answer(http.StatusOK, fake.Object{"userId": id, "displayName": "Human"})
 }
 
 func getGroupSummary(call *fake.Call) fake.Response {

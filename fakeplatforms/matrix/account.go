@@ -79,16 +79,16 @@ func directRooms(r request) fake.Response {
 
 // directContent is that of m.direct, or nil.
 func directContent(r request) object {
-	var ids []string
+	content := object{}
 	for _, room := range r.Chats() {
 		if room.Kind == fake.Direct {
-			ids = append(ids, room.ID)
+			content[room.Human] = []string{room.ID}
 		}
 	}
-	if ids == nil {
+	if len(content) == 0 {
 		return nil
 	}
-	return object{r.Human(): ids}
+	return content
 }
 
 // userProfile needs no token, so it knows no world: every local user has a name.

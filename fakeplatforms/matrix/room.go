@@ -40,17 +40,17 @@ func resolveAlias(r request) fake.Response {
 	return r.Refuse(notFound("Room alias " + r.path["room"] + " not found"))
 }
 
-func members(r request) []string { return append([]string{r.Human()}, r.Bots()...) }
+func members(r request, room *fake.Chat) []string { return append([]string{room.Human}, r.Bots()...) }
 
-func joinedMembers(r request, _ *fake.Chat) fake.Response {
+func joinedMembers(r request, room *fake.Chat) fake.Response {
 	joined := object{}
-	for _, user := range members(r) {
+	for _, user := range members(r, room) {
 		joined[user] = object{"display_name": displayName(user), "avatar_url": nil}
 	}
 	return ok(object{"joined": joined})
 }
 
-// roomState is that of a private, unencrypted room that the human made.
+// roomState is that of a private, unencrypted room that its human made.
 func roomState(r request, room *fake.Chat) (state []object) {
 	add := func(kind, key, sender string, content object) {
 		state = append(state, object{
@@ -58,7 +58,7 @@ func roomState(r request, room *fake.Chat) (state []object) {
 			"event_id": eventID(room, kind+key), "origin_server_ts": roomCreatedAt, "unsigned": object{},
 		})
 	}
-	owner := r.Human()
+	owner := room.Human
 	add("m.room.create", "", owner, object{"room_version": roomVersion})
 	add("m.room.join_rules", "", owner, object{"join_rule": "invite"})
 	add("m.room.history_visibility", "", owner, object{"history_visibility": "shared"})
@@ -69,7 +69,7 @@ func roomState(r request, room *fake.Chat) (state []object) {
 	if room.Kind != fake.Direct {
 		add("m.room.name", "", owner, object{"name": "Test " + string(room.Kind)})
 	}
-	for _, user := range members(r) {
+	for _, user := range members(r, room) {
 		add(memberType, user, user, object{"membership": "join", "displayname": displayName(user)})
 	}
 	return state

@@ -133,7 +133,7 @@ func joinedRoom(r request, room *fake.Chat, shown timeline, withState bool) obje
 	}
 	summary := object{}
 	if withState {
-		state, summary = roomState(r, room), object{"m.joined_member_count": len(members(r)), "m.invited_member_count": 0}
+		state, summary = roomState(r, room), object{"m.joined_member_count": len(members(r, room)), "m.invited_member_count": 0}
 	}
 	events := wire.events(shown.entries)
 	for _, e := range slices.Concat(events, state) {

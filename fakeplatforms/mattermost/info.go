@@ -1,6 +1,7 @@
 package mattermost
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -20,7 +21,7 @@ func findUser(call *fake.Call, id string) fake.Object {
 		id = call.Account.UserID
 	}
 	isBot := slices.Contains(call.Bots(), id)
-	if !isBot && id != call.Human() {
+	if !isBot && !call.Account.IsHuman(id) {
 		return nil
 	}
 	return fake.Object{"id": id, "username": usernameOf(id), "is_bot": isBot, "roles": "system_user", "create_at": 1, "update_at": 1, "delete_at": 0}
@@ -64,7 +65,7 @@ type channel struct {
 func channelOf(bot *fake.Account, chat *fake.Chat) channel {
 	c := channel{ID: chat.ID, TeamID: teamID, Type: channelTypes[chat.Kind], Name: "room-" + chat.ID[:8], DisplayName: "Room"}
 	if chat.Kind == fake.Direct {
-		c.TeamID, c.DisplayName, c.Name = "", "", min(bot.UserID, bot.Human())+"__"+max(bot.UserID, bot.Human())
+		c.TeamID, c.DisplayName, c.Name = "", "", min(bot.UserID, chat.Human)+"__"+max(bot.UserID, chat.Human)
 	}
 	if timeline := chat.Timeline(); len(timeline) > 0 {
 		c.LastPostAt = timeline[len(timeline)-1].SentAt.UnixMilli()
@@ -96,8 +97,8 @@ func directChannel(call *fake.Call) fake.Response {
 	if !slices.Contains(members, call.Account.UserID) {
 		return call.Refuse(forbidden)
 	}
-	chat := call.ChatOrDirect(call.Human())
-	if chat == nil || !slices.Contains(members, call.Human()) {
+	chat := cmp.Or(call.DirectWith(members[0]), call.DirectWith(members[1]))
+	if chat == nil {
 		return call.Refuse(badBody)
 	}
 	return fake.JSON(http.StatusCreated, channelOf(call.Account, chat))

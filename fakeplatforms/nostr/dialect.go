@@ -70,26 +70,36 @@ func (Dialect) Announce(change fake.Event) []fake.Event {
 	return []fake.Event{change}
 }
 
-// Seal implements [fake.Sealer]. The human writes at most once a second, since a relay keeps no
-// finer order than that.
+// Seal implements [fake.Sealer]. A human writes at most once a second, since a relay keeps no
+// finer order than that, and never before what another has written.
 func (Dialect) Seal(m *fake.Message, chat *fake.Chat, reader *fake.Account, humanSerial int64) {
-	e := &event{PubKey: reader.Human(), CreatedAt: m.SentAt.Unix(), Kind: directMessage, Tags: [][]string{{"p", reader.UserID}}, signer: keyFrom(humanSerial)}
-	if last := lastBy(chat, e.PubKey); last != nil {
-		e.CreatedAt = max(e.CreatedAt, last.CreatedAt+1)
+	e := &event{PubKey: chat.Human, CreatedAt: m.SentAt.Unix(), Kind: directMessage, Tags: [][]string{{"p", reader.UserID}}, signer: keyFrom(humanSerial)}
+	for _, other := range reader.Chats() {
+		switch last := lastBy(other, other.Human); {
+		case last == nil:
+		case other == chat:
+			e.CreatedAt = max(e.CreatedAt, last.CreatedAt+1)
+		default:
+			e.CreatedAt = max(e.CreatedAt, last.CreatedAt)
+		}
 	}
 	if m.ReplyTo != "" {
 		e.Tags = append(e.Tags, []string{"e", m.ReplyTo})
 	}
-	e.Content = encrypt(m.Text, sharedKey(reader), digest(chat.ID, m.Serial))
+	e.Content = encrypt(m.Text, sharedKey(reader, chat.Human), digest(chat.ID, m.Serial))
 	e.ID = hex.EncodeToString(e.hash())
 	m.ID, m.Native = e.ID, e
 }
 
-// sharedKey is what a bot and its human encrypt with.
-func sharedKey(bot *fake.Account) []byte {
+// sharedKey is what a bot and a human encrypt with.
+func sharedKey(bot *fake.Account, human string) []byte {
 	if bot.Native == nil {
-		human, _ := parsePublic(bot.Human())
-		bot.Native = btcec.GenerateSharedSecret(keyFrom(bot.Secret), human)
+		bot.Native = map[string][]byte{}
 	}
-	return bot.Native.([]byte)
+	keys := bot.Native.(map[string][]byte)
+	if keys[human] == nil {
+		public, _ := parsePublic(human)
+		keys[human] = btcec.GenerateSharedSecret(keyFrom(bot.Secret), public)
+	}
+	return keys[human]
 }

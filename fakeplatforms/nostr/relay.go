@@ -83,14 +83,19 @@ func publish(call *fake.Call, raw gjson.Result) fake.Response {
 	return fake.Response{Body: frame("OK", e.ID, true, "")}
 }
 
-// store keeps any direct message, as a relay does. The human sees only those that name them.
+// store keeps any direct message, as a relay does. A human sees only those that name them.
 func store(call *fake.Call, e *event) {
-	chat := call.Chat(call.Human())
+	reader, named := call.Human(), e.tagged("p")
+	i := slices.IndexFunc(named, call.Account.IsHuman)
+	if i >= 0 {
+		reader = named[i]
+	}
+	chat := call.Chat(reader)
 	if chat == nil {
 		return
 	}
-	draft := &fake.Message{ID: e.ID, Native: e, Text: unreadable, Hidden: !slices.Contains(e.tagged("p"), call.Human())}
-	if text, readable := decrypt(e.Content, sharedKey(call.Account)); readable {
+	draft := &fake.Message{ID: e.ID, Native: e, Text: unreadable, Hidden: i < 0}
+	if text, readable := decrypt(e.Content, sharedKey(call.Account, reader)); readable {
 		draft.Text = text
 	}
 	if answered := e.tagged("e"); len(answered) > 0 && chat.Visible(answered[len(answered)-1]) != nil {

@@ -25,6 +25,20 @@ var _ = Describe("an event", func() {
 		Expect(world.Ledger().Messages).To(ConsistOf(HaveField("Text", unreadable)))
 	})
 
+	It("is signed and encrypted for each human apart, and dated no earlier than another's", func() {
+		say("one")
+		say("two")
+		latest, second := world.LastMessage().Native.(*event), world.AddChat(fake.Direct)
+		world.Say(fake.Message{Chat: second, Text: "three"})
+		said := world.LastMessage().Native.(*event).signed()
+		Expect(said.check()).To(BeNil())
+		Expect(said).To(And(HaveField("PubKey", second), HaveField("CreatedAt", BeNumerically(">=", latest.CreatedAt))))
+		bot.ask("EVENT", message("", func(e *event) {
+			e.Tags[0][1], e.Content = second, encrypt("Yes", sharedKey(world.Bot, second), digest())
+		}))
+		Expect(world.LastMessage()).To(And(HaveField("Chat", second), HaveField("Text", "Yes")))
+	})
+
 	It("holds the profile's longest text, and not its overflow", func() {
 		Expect(bot.ask("EVENT", message(strings.Repeat("a", profile.TextLimit))).Get("3").Str).To(BeEmpty())
 		Expect(bot.ask("EVENT", message(strings.Repeat("a", profile.TextOverflow))).Get("3").Str).To(Equal("invalid: event too large"))
@@ -55,7 +69,7 @@ var _ = Describe("a subscription", func() {
 			var e event
 			Expect(json.Unmarshal([]byte(bot.next().Get("2").Raw), &e)).To(Succeed())
 			Expect(e.check()).To(BeNil())
-			text, _ := decrypt(e.Content, sharedKey(world.Bot))
+			text, _ := decrypt(e.Content, sharedKey(world.Bot, world.Direct))
 			return text
 		}
 		Expect([]string{text(), text(), bot.next().Raw}).To(HaveExactElements("two", "one", `["EOSE","s"]`))

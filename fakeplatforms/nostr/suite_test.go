@@ -60,7 +60,7 @@ func (c client) ask(words ...any) gjson.Result {
 func message(text string, changes ...func(*event)) *event {
 	e := &event{
 		PubKey: world.Bot.UserID, CreatedAt: time.Now().Unix(), Kind: directMessage, Tags: [][]string{{"p", world.Direct}},
-		Content: encrypt(text, sharedKey(world.Bot), digest(text)), signer: keyFrom(world.Bot.Secret),
+		Content: encrypt(text, sharedKey(world.Bot, world.Direct), digest(text)), signer: keyFrom(world.Bot.Secret),
 	}
 	for _, change := range changes {
 		change(e)

@@ -94,8 +94,8 @@ func (r request) resultFor(number, outcome string) fake.Object {
 	return result
 }
 
-func (r request) sent(call *fake.Call, timestamp int64) fake.Response {
-	return r.answer("result", fake.Object{"timestamp": timestamp, "results": []any{r.resultFor(call.Human(), "SUCCESS")}})
+func (r request) sent(chat *fake.Chat, timestamp int64) fake.Response {
+	return r.answer("result", fake.Object{"timestamp": timestamp, "results": []any{r.resultFor(chat.Human, "SUCCESS")}})
 }
 
 // chat finds the one chat that the call is for.
@@ -112,8 +112,10 @@ func (r request) chat(call *fake.Call) (*fake.Chat, *fake.Refusal) {
 	case len(people) == 0:
 		return nil, noRecipient
 	}
-	if chat := call.Chat(call.Human()); chat != nil && names(people[0].Str, call.Human()) {
-		return chat, nil
+	for _, chat := range call.Chats() {
+		if chat.Kind == fake.Direct && names(people[0].Str, chat.Human) {
+			return call.Chat(chat.ID), nil
+		}
 	}
 	return nil, unregistered
 }

@@ -34,7 +34,7 @@ func (r request) send(call *fake.Call) fake.Response {
 			m.Aliases = append(slices.Clip(m.Aliases), draft.ID)
 		})
 	}
-	return r.sent(call, timestampOf(draft.ID))
+	return r.sent(chat, timestampOf(draft.ID))
 }
 
 func (r request) write(draft *fake.Message, chat *fake.Chat) *fake.Refusal {
@@ -114,8 +114,9 @@ func (r request) remoteDelete(call *fake.Call) fake.Response {
 
 // sendUnseen is a send that adds no message to its chat.
 func (r request) sendUnseen(call *fake.Call) fake.Response {
-	if _, refusal := r.chat(call); refusal != nil {
+	chat, refusal := r.chat(call)
+	if refusal != nil {
 		return call.Refuse(refusal)
 	}
-	return r.sent(call, time.Now().UnixMilli())
+	return r.sent(chat, time.Now().UnixMilli())
 }

@@ -136,7 +136,7 @@ func share(call *fake.Call, target string, uploads []*upload) *fake.Refusal {
 	if strings.Contains(target, ",") {
 		return fake.Unmodelled
 	}
-	if params.Get("channel_id") == call.Human() {
+	if call.Account.IsHuman(params.Get("channel_id")) {
 		return explained("invalid_arguments", "input must match regex pattern: ^[CGDZ][A-Z0-9]{8,}$ [json-pointer:/channel_id]")
 	}
 	chat := call.ChatOrDirect(target)

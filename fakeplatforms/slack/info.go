@@ -33,12 +33,12 @@ func teamInfo(*fake.Call) (any, *fake.Refusal) {
 	return object{"team": object{"id": teamID, "name": "Conform", "domain": "conform"}}, nil
 }
 
-func users(call *fake.Call) []string { return append([]string{call.Human()}, call.Bots()...) }
+func users(call *fake.Call) []string { return append(call.Account.Humans(), call.Bots()...) }
 
 func userOnWire(call *fake.Call, id string) object {
-	name, isBot := "alice", id != call.Human()
-	if isBot {
-		name = botName
+	name, isBot := botName, !call.Account.IsHuman(id)
+	if !isBot {
+		name = call.Account.Username(id)
 	}
 	return object{
 		"id": id, "team_id": teamID, "name": name, "real_name": name, "is_bot": isBot, "deleted": false,
@@ -62,13 +62,13 @@ func listUsers(call *fake.Call) (any, *fake.Refusal) {
 	return object{"members": members, "response_metadata": lastPage}, nil
 }
 
-func listMembers(call *fake.Call, _ *fake.Chat) (any, *fake.Refusal) {
-	return object{"members": users(call), "response_metadata": lastPage}, nil
+func listMembers(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
+	return object{"members": append([]string{chat.Human}, call.Bots()...), "response_metadata": lastPage}, nil
 }
 
-func channelOnWire(call *fake.Call, chat *fake.Chat) object {
+func channelOnWire(chat *fake.Chat) object {
 	if chat.Kind == fake.Direct {
-		return object{"id": chat.ID, "is_im": true, "user": call.Human()}
+		return object{"id": chat.ID, "is_im": true, "user": chat.Human}
 	}
 	return object{
 		"id": chat.ID, "name": strings.ToLower(chat.ID), "is_channel": true, "is_member": true,
@@ -76,8 +76,8 @@ func channelOnWire(call *fake.Call, chat *fake.Chat) object {
 	}
 }
 
-func channelInfo(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
-	return object{"channel": channelOnWire(call, chat)}, nil
+func channelInfo(_ *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
+	return object{"channel": channelOnWire(chat)}, nil
 }
 
 func listChannels(call *fake.Call) (any, *fake.Refusal) {
@@ -89,7 +89,7 @@ func listChannels(call *fake.Call) (any, *fake.Refusal) {
 			kind = "im"
 		}
 		if slices.Contains(types, kind) {
-			channels = append(channels, channelOnWire(call, chat))
+			channels = append(channels, channelOnWire(chat))
 		}
 	}
 	return object{"channels": channels, "response_metadata": lastPage}, nil
@@ -100,8 +100,8 @@ func openDirect(call *fake.Call) (any, *fake.Refusal) {
 	if users == "" {
 		return inChannel(channelInfo)(call)
 	}
-	chat := call.ChatOrDirect(users)
-	if users != call.Human() || chat == nil {
+	chat := call.DirectWith(users)
+	if chat == nil {
 		return nil, userNotFound
 	}
 	return channelInfo(call, chat)

@@ -81,6 +81,9 @@ func show(call *fake.Call, m *fake.Message, text, fileURL string) *fake.Refusal 
 func username(id string) string { return "user" + id }
 
 func listUsers(call *fake.Call) fake.Response {
-	id := call.Human()
-	return succeed(fake.Object{"users": []fake.Object{{"user_id": json.Number(id), "username": username(id), "nickname": username(id)}}})
+	var users []fake.Object
+	for _, id := range call.Account.Humans() {
+		users = append(users, fake.Object{"user_id": json.Number(id), "username": username(id), "nickname": username(id)})
+	}
+	return succeed(fake.Object{"users": users})
 }

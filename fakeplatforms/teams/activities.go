@@ -3,7 +3,6 @@ package teams
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -105,23 +104,24 @@ func remove(call *fake.Call, in place) fake.Response {
 	return fake.Response{}
 }
 
-func getMember(call *fake.Call, _ place) fake.Response {
-	human := person(call.Human())
+func getMember(call *fake.Call, in place) fake.Response {
+	human := person(in.Human)
 	if id := call.HTTP.PathValue("id"); id != human["id"] && id != human["aadObjectId"] {
 		return call.Refuse(memberNotFound)
 	}
 	return fake.JSON(http.StatusOK, human)
 }
 
-// openChat finds the personal chat with the human. The same call can start a thread in a channel.
+// openChat finds the personal chat with a human. The same call can start a thread in a channel.
 func openChat(call *fake.Call) fake.Response {
-	i := slices.IndexFunc(call.Chats(), func(chat *fake.Chat) bool { return chat.Kind == fake.Direct })
+	human := gjson.GetBytes(call.Body, "members.0.id").Str
+	chat := call.DirectWith(human)
 	switch _, posts := call.Params().Lookup("activity"); {
-	case posts || i < 0:
+	case posts || chat == nil && call.Account.IsHuman(human):
 		return call.NotModelled()
-	case gjson.GetBytes(call.Body, "members.0.id").Str != call.Human():
+	case chat == nil:
 		return call.Refuse(badActivity)
 	default:
-		return fake.JSON(http.StatusCreated, fake.Object{"id": call.Chats()[i].ID})
+		return fake.JSON(http.StatusCreated, fake.Object{"id": chat.ID})
 	}
 }

@@ -24,12 +24,12 @@ func getChat(_ *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
 	}}, nil
 }
 
-func getChatMember(call *fake.Call, _ *fake.Chat) (any, *fake.Refusal) {
+func getChatMember(call *fake.Call, chat *fake.Chat) (any, *fake.Refusal) {
 	id := call.Params().Get("user_id")
-	if id != call.Account.UserID && id != call.Human() {
+	if id != call.Account.UserID && id != chat.Human {
 		return nil, badRequest("member-not-found", fake.NotFound, "member not found")
 	}
-	return object{"status": "member", "user": userOnWire(id, id != call.Human())}, nil
+	return object{"status": "member", "user": userOnWire(id, id != chat.Human)}, nil
 }
 
 func getChatMemberCount(*fake.Call, *fake.Chat) (any, *fake.Refusal) { return 2, nil }

@@ -53,7 +53,7 @@ func users(call *fake.Call) fake.Response {
 			found = append(found, fake.Object{"id": id, "login": name, "display_name": name, "type": "", "broadcaster_type": ""})
 		}
 	}
-	for _, id := range append(call.Bots(), call.Human()) {
+	for _, id := range append(call.Bots(), call.Account.Humans()...) {
 		add(id, login(id))
 	}
 	for _, chat := range call.Chats() {

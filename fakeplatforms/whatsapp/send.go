@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -22,8 +23,8 @@ func sendMessage(call *fake.Call) fake.Response {
 	switch {
 	case params.Get("to") == "":
 		return call.Refuse(invalid("to is required"))
-	case chat == nil && params.Get("to") == "+"+call.Human():
-		chat = call.ChatOrDirect(call.Human())
+	case chat == nil && strings.HasPrefix(params.Get("to"), "+"):
+		chat = call.DirectWith(params.Get("to")[1:])
 	}
 	switch {
 	case chat == nil:

@@ -48,7 +48,7 @@ func getGroups(call *fake.Call) fake.Response {
 	groups := fake.Object{}
 	for _, chat := range call.Chats() {
 		if chat.Kind != fake.Direct && strings.Contains(call.Params().Get("gridVerMap"), chat.ID) {
-			groups[chat.ID] = fake.Object{"groupId": chat.ID, "name": "Room", "memberIds": append(call.Bots(), call.Human())}
+			groups[chat.ID] = fake.Object{"groupId": chat.ID, "name": "Room", "memberIds": append(call.Bots(), chat.Human)}
 		}
 	}
 	return answer(call, fake.Object{"gridInfoMap": groups, "removedsGroup": []string{}, "unchangedsGroup": []string{}})
