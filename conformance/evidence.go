@@ -122,6 +122,7 @@ func (s *survey) record(r *result) *record {
 		Sends:            r.sends(s.runner.Adapter().Capabilities.Delivery), Tests: r.tests(),
 		Exhibit: exhibit{Timeline: r.timeline, Chat: r.chat, Log: r.log}, Unshrunk: r.unshrunk,
 	}
+	rec.Hung = rec.Hung || r.collapsed && s.hangs.hopeless
 	rec.PassedOnlyAlone = rec.Status == reports.Passed && r.mishap != ""
 	if s.replay {
 		rec.Timeline = r.timeline
@@ -143,7 +144,7 @@ func (r *result) describe(notDriven map[string]string) reports.Case {
 	case r.Missing != nil:
 		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
 	case r.runs == 0:
-		c.Status, c.Reason, c.Hung = reports.Skipped, "the adapter hangs in the same way in another case", true
+		c.Status, c.Reason, c.Hung = reports.Skipped, "the adapter hangs, dies or floods in other cases", true
 	case r.Inconclusive != "":
 		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
 	case len(r.Violations) > 0:

@@ -16,6 +16,8 @@ import (
 type observation struct {
 	rules.Verdict
 	alone, stalled bool
+	// collapsed says that the adapter died or ran wild, and cutOff that it was killed for that.
+	collapsed, cutOff bool
 	// neverHeard says that the adapter went deaf without ever passing an event on.
 	neverHeard bool
 	kills      []int64
@@ -32,6 +34,8 @@ type observation struct {
 func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation {
 	o := observation{Verdict: verdict, alone: h.Alone, kills: h.Kills, exercised: exercised(h)}
 	o.stalled = h.Ending == crashsim.Stalled || h.Ending == crashsim.Deaf
+	o.cutOff = h.Ending == crashsim.CutOff
+	o.collapsed = o.cutOff || h.Ending == crashsim.Died || h.Ending == crashsim.Endless
 	o.neverHeard = h.Ending == crashsim.Deaf && len(h.Heard)+len(h.Kills) == 0
 	for _, fault := range h.Plan.Faults {
 		if fault.Kind == fake.Hang && fault.Wait > o.held {

@@ -47,8 +47,8 @@ func (s *survey) shrink() error {
 
 func (s *survey) shrinkTo(r *result, c cause) error {
 	plan := r.Plan
-	// Each run of a case that hangs would cost a time-out.
-	for simpler := !r.stalled; simpler; {
+	// Each run of a case that hangs would cost a time-out, and any plan shows an adapter that always dies.
+	for simpler := !r.stalled && !s.hangs.hopeless; simpler; {
 		candidates := plan.Simpler(s.runner.Profile())
 		seen, err := s.try(candidates, false)
 		if err != nil {

@@ -51,6 +51,7 @@ func (s *survey) run(catalogue scenarios.Options) error {
 	if err != nil {
 		return err
 	}
+	s.runner.OnSilence(s.scout)
 	for first := true; first || len(cases) > 0; first, cases = false, s.release() {
 		if s.submit(cases); first {
 			s.schedule(catalogue, s.selection.schedules)
@@ -152,9 +153,7 @@ func (s *survey) take(r *result, h *crashsim.History, seen observation) {
 	s.progress()
 	s.mu.Unlock()
 
-	if seen.stalled {
-		s.stalled(r)
-	}
+	s.noteEnding(r)
 	s.submit(next)
 }
 

@@ -46,6 +46,10 @@ func (x *execution) attend() (fresh bool, next <-chan time.Time) {
 }
 
 func (x *execution) submit(l *letter) {
+	if x.submits++; x.submits > maxEvents {
+		x.interrupt(halt{Endless, fmt.Sprintf("the adapter called submit %d times", maxEvents)})
+		return
+	}
 	x.mu.Lock()
 	delivering := x.current.open != nil && x.current.open.Op == OpDeliver
 	x.mu.Unlock()

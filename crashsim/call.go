@@ -43,6 +43,7 @@ func call[Result any](x *execution, c *Call, do func(context.Context) (Result, e
 	for waiting, slowDisk := true, (<-chan time.Time)(nil); waiting; {
 		select {
 		case got := <-answered:
+			process.noise.answered()
 			result, c.Err = got.result, got.err
 			// A crash at a line comes within the call that wrote it, whenever that returned.
 			c.Cut, waiting = x.diedInCall() || x.stage.profile.Wire == fake.UnansweredLines && life.Err() != nil, false

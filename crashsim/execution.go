@@ -59,6 +59,7 @@ type lifetime struct {
 	adapters []lifecycle.Adapter
 	lives    map[int]*lifecycle.Live
 	mailbox  *mailbox
+	submits  int
 	// unanswered holds the inbound calls that wait, and handling says that the handler runs.
 	unanswered []*letter
 	handling   bool
@@ -143,6 +144,7 @@ func (x *execution) makeRoom() {
 func (x *execution) finish(cause error) *History {
 	h := x.history
 	h.Ended = time.Now()
+	x.stage.dirs.watchRoom()
 	if x.process != nil {
 		x.process.release(x)
 		if h.Alone {

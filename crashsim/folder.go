@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/conform/conform/internal/disk"
 )
 
 // folder holds a runner's state folders and attachments.
@@ -12,6 +14,8 @@ type folder struct {
 	root string
 	// shared says that the adapter may run as another user.
 	shared bool
+	// full ends the run.
+	full func(error)
 }
 
 func newFolder(subject Subject, parent string) (f folder, err error) {
@@ -29,6 +33,13 @@ func newFolder(subject Subject, parent string) (f folder, err error) {
 		return f, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	return f, f.share(f.root, 0o777)
+}
+
+// watchRoom ends the run on a full disk, where an adapter may fail through no fault of its own.
+func (f folder) watchRoom() {
+	if err := disk.CheckTemp(f.root); err != nil {
+		f.full(err)
+	}
 }
 
 // share gives the adapter's user the rights that ours has. A mode at creation would be cut by the umask.

@@ -30,6 +30,8 @@ type History struct {
 	Dispatches []Dispatch
 	// NeverAcknowledged says that the run gave up waiting for an acknowledgement.
 	NeverAcknowledged bool
+	// PolledTightly says that the adapter asked for events again and again with no pause.
+	PolledTightly bool
 	// Bots holds the platform's id for each account.
 	Bots []string
 	// Notes holds what the engine and the harness did, in words.
@@ -75,6 +77,8 @@ const (
 	CannotOpen
 	// Aborted means that the harness itself could not go on.
 	Aborted
+	// CutOff means that the adapter wrote more than a limit allows, and was killed.
+	CutOff
 )
 
 // StepRecord is a step as the engine was given it, and as it left it.

@@ -45,6 +45,7 @@ func (x *execution) intercept(request fake.Request) fake.Fault {
 		return fake.Fault{Kind: fake.FreezeBefore}
 	}
 	if request.Effect == fake.Receive {
+		x.history.PolledTightly = x.polls.tooMany() || x.history.PolledTightly
 		return fake.Fault{}
 	}
 	if x.requests++; current.open == nil {
@@ -114,6 +115,7 @@ func (x *execution) interceptHandover(step fake.Handover) fake.Fault {
 	if step.Label == 0 || step.Forged {
 		return fake.Fault{}
 	}
+	x.polls = pollRate{}
 	said := x.history.Said[step.Label-1]
 	if said.Step < 0 || x.history.Bots[x.plan.Steps[said.Step].Account] != step.Account {
 		return fake.Fault{}

@@ -1,7 +1,9 @@
 package crashsim
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 )
 
 const (
@@ -45,6 +48,7 @@ type process struct {
 	startedIn time.Duration
 	// server is that of the worker that has taken the process.
 	server atomic.Pointer[fake.Server]
+	noise  *noise
 
 	mu  sync.Mutex
 	log []string
@@ -56,17 +60,19 @@ type process struct {
 }
 
 func startProcess(ctx context.Context, subject Subject, patience time.Duration) (*process, error) {
-	p := &process{guests: map[string]*execution{}}
+	p := &process{guests: map[string]*execution{}, noise: newNoise()}
 	if slow, ok := subject.(SlowStarter); ok {
 		patience = max(patience, slow.StartTime())
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %s: %w", patience, context.DeadlineExceeded))
 	defer cancel()
+	defer context.AfterFunc(p.noise.flood, cancel)()
 	began := time.Now()
 	var err error
 	if p.Instance, err = subject.Start(ctx, Watch{Log: p.logged, Malformed: p.malformed, Server: p.server.Load}); err != nil {
-		return nil, &StartError{Cause: err, Log: p.lastLines()}
+		return nil, &StartError{Cause: cmp.Or(context.Cause(p.noise.flood), err), Log: p.lastLines()}
 	}
+	context.AfterFunc(p.noise.flood, func() { _ = p.Kill() })
 	p.startedIn = time.Since(began)
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	return p, nil
@@ -76,9 +82,9 @@ func startProcess(ctx context.Context, subject Subject, patience time.Duration) 
 // calls load more of it.
 func (p *process) loadingTime() time.Duration { return 4 * p.startedIn }
 
-// kill ends the process, and says how it had ended if it did so by itself.
+// kill ends the process, and says how it had ended if it did so by itself or was cut off.
 func (p *process) kill() error {
-	err := p.Kill()
+	err := cmp.Or(context.Cause(p.noise.flood), p.Kill())
 	p.cancel()
 	p.mu.Lock()
 	kept := p.kept
@@ -111,7 +117,16 @@ func (p *process) awaitCalls() {
 	}
 }
 
+// deathBy is what the end of its process means for a case that was alone in it.
+func deathBy(exit error) halt {
+	if errors.Is(exit, lifecycle.ErrPastLimit) {
+		return halt{CutOff, exit.Error()}
+	}
+	return halt{Died, exit.Error()}
+}
+
 func (p *process) logged(line string) {
+	p.noise.logged(line)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, secret := range fake.FindSecrets(line) {
@@ -127,6 +142,7 @@ func (p *process) logged(line string) {
 
 // malformed charges every case in the process. Running one alone tells whose it is.
 func (p *process) malformed(err error) {
+	p.noise.sawMalformed()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, guest := range p.guests {

@@ -62,6 +62,8 @@ type Runner struct {
 	idle    chan struct{}
 	kills   atomic.Int64
 	hurried atomic.Bool
+	// onSilence is taken by the first case that may be hanging.
+	onSilence atomic.Pointer[func(*Plan)]
 	// strained counts the processes that are computing most of the time.
 	strained atomic.Int64
 }
@@ -79,8 +81,9 @@ func Start(ctx context.Context, subject Subject, options Options) (_ *Runner, er
 		subject: subject, options: options,
 		starting: make(chan struct{}, cores), delivering: make(chan struct{}, workersPerCore*cores), idle: make(chan struct{}, 1),
 	}
-	r.shelf.folder, r.dirs.folder = files, files
 	r.ctx, r.stop = context.WithCancelCause(ctx)
+	files.full = r.stop
+	r.shelf.folder, r.dirs.folder = files, files
 	r.crew = &crew{work: make(chan func()), dismissed: r.ctx.Done()}
 	if err := r.meet(); err != nil {
 		r.Close()

@@ -29,5 +29,10 @@ func (s *shelf) path(file fake.File) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	return path, cmp.Or(os.WriteFile(path, file.Data, 0o400), s.share(path, 0o444), s.share(filepath.Dir(path), 0o777))
+	if err := os.WriteFile(path, file.Data, 0o400); err != nil {
+		// The next case must not take a part for the whole.
+		_ = os.Remove(path)
+		return "", err
+	}
+	return path, cmp.Or(s.share(path, 0o444), s.share(filepath.Dir(path), 0o777))
 }

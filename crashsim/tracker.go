@@ -37,6 +37,7 @@ type tracker struct {
 
 	calls    map[Place]int
 	requests int
+	polls    pollRate
 	// current is about the open call, if any, and last about the one that last returned.
 	current, last callState
 	// limitedUntil is the real time at which the latest rate limit would end.

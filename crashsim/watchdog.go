@@ -2,6 +2,7 @@ package crashsim
 
 import (
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -15,16 +16,28 @@ const pollPatience = time.Second
 // strainFactor is how much longer a process may be silent while it computes.
 const strainFactor = 3
 
+// suspectAfter is the part of its patience after which a silent case may be hanging.
+const suspectAfter = 5
+
+// OnSilence has suspect told of the first case that has been silent for long, well before the
+// watchdog gives up on it. Suspect must not wait, and may submit plans.
+func (r *Runner) OnSilence(suspect func(*Plan)) { r.onSilence.Store(&suspect) }
+
 // watch looks for cases that have stopped moving. While any case in the process
 // moves, one that has met no fault may only be waiting its turn.
 func (w *worker) watch() {
 	if w.process == nil {
 		return
 	}
+	w.runner.dirs.watchRoom()
 	now := w.strain
 	now.sample(w.process, len(w.active), w.runner.staffing)
 	w.setStrain(now)
 	calm := time.Since(now.last)
+	if w.spins() {
+		// What keeps it busy is no work.
+		calm = math.MaxInt64
+	}
 	patience := w.patience(calm)
 	movedAt, holders, blocked := w.movedAt, w.busy, false
 	for x := range w.active {
@@ -37,8 +50,8 @@ func (w *worker) watch() {
 			x.pollsEnded = time.Now()
 			x.stage.world.EndPolls()
 		}
-		if troubled && min(time.Since(at), calm) > patience {
-			x.stall(patience)
+		if troubled {
+			w.judgeSilence(x, min(time.Since(at), calm), patience)
 		}
 		holders -= x.plan.Accounts()
 		blocked = blocked || !troubled
@@ -50,11 +63,31 @@ func (w *worker) watch() {
 		for x := range w.active {
 			x.interrupt(errEvicted)
 		}
-	case quiet > patience:
+	default:
 		for x := range w.active {
-			x.stall(patience)
+			w.judgeSilence(x, quiet, patience)
 		}
 	}
+}
+
+func (w *worker) judgeSilence(x *execution, silent, patience time.Duration) {
+	if silent > patience {
+		x.stall(patience.Round(time.Millisecond))
+	} else if silent > patience/suspectAfter {
+		if suspect := w.runner.onSilence.Swap(nil); suspect != nil {
+			(*suspect)(x.plan)
+		}
+	}
+}
+
+// spins reports whether the process polls in a tight loop.
+func (w *worker) spins() (spins bool) {
+	for x := range w.active {
+		x.mu.Lock()
+		spins = spins || x.history.PolledTightly
+		x.mu.Unlock()
+	}
+	return spins
 }
 
 // patience is how long the process may be silent, given how long it has not been strained.
@@ -97,9 +130,13 @@ func (x *execution) activity() (at time.Time, troubled bool) {
 func (x *execution) stall(patience time.Duration) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	var aside string
+	if x.history.PolledTightly {
+		aside = ", while the adapter polled in a tight loop"
+	}
 	if x.current.open != nil {
-		x.endLife(halt{Stalled, fmt.Sprintf("%s did not return in %s", x.current.open.Op, patience)})
+		x.endLife(halt{Stalled, fmt.Sprintf("%s did not return in %s%s", x.current.open.Op, patience, aside)})
 	} else if x.expecting != "" {
-		x.endLife(halt{Deaf, x.expecting})
+		x.endLife(halt{Deaf, x.expecting + aside})
 	}
 }

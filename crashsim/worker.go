@@ -193,7 +193,7 @@ func (w *worker) bury() {
 	}
 	cause := errEvicted
 	if len(w.active) == 1 || w.lane.alone {
-		cause = halt{Died, w.exit.Error()}
+		cause = deathBy(w.exit)
 	}
 	for x := range w.active {
 		x.interrupt(cause)

@@ -6,16 +6,21 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/launcher/internal/program"
+	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/protocol"
 )
 
 // grace is how long a process that is going may take to be gone.
 const grace = 500 * time.Millisecond
+
+// quota bounds what the histories of one process's cases keep of its answers and events.
+const quota = 128 << 20
 
 // child is an adapter that is driven over its stdio, as a child process or in a container.
 type child struct {
@@ -32,6 +37,8 @@ type process struct {
 	running       program.Process
 	stdin, stdout *os.File
 	proxy         *fake.Proxy
+	// deaf says that it has closed its stdin.
+	deaf atomic.Bool
 
 	// exited is closed once the child is gone. status says how it went.
 	exited chan struct{}
@@ -54,15 +61,17 @@ func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instan
 	p.proxy = proxy
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	p.Client, err = protocol.Connect(ctx, p.stdin, p.stdout, protocol.Options{
-		Platform: c.platform, Log: watch.Log,
+	p.Client, err = protocol.Connect(ctx, p, p.stdout, protocol.Options{
+		Platform: c.platform, Log: watch.Log, Quota: quota,
 		Malformed: func(err error) { fail(err); watch.Malformed(err) },
 	})
 	if err == nil {
 		return p, nil
 	}
-	exit := p.end(errors.Is(err, protocol.ErrGone))
+	exit := p.end(err)
 	switch {
+	case errors.Is(err, lifecycle.ErrPastLimit):
+		return nil, err
 	case exit != nil:
 		return nil, fmt.Errorf("%w before it answered initialize", exit)
 	case errors.Is(err, context.DeadlineExceeded):
@@ -110,19 +119,23 @@ func usageOf(running any) (usage crashsim.Usage) {
 	return usage
 }
 
-func (p *process) Kill() error {
-	select {
-	case <-p.Done():
-		return p.end(true)
-	default:
-		return p.end(false)
+// Write gives up on an adapter that has closed its stdin, once its last answers have had time to come.
+func (p *process) Write(lines []byte) (int, error) {
+	n, err := p.stdin.Write(lines)
+	if err != nil && !p.deaf.Swap(true) {
+		_ = p.stdout.SetReadDeadline(time.Now().Add(p.running.Lag() + grace))
 	}
+	return n, err
 }
 
-// end kills the adapter. If the adapter had stopped answering, it says why.
-func (p *process) end(stopped bool) error {
+func (p *process) Kill() error { return p.end(p.Err()) }
+
+// end kills the adapter, given its client's error. If the adapter had stopped answering, it says why.
+func (p *process) end(lost error) error {
 	p.once.Do(func() {
-		if stopped {
+		if errors.Is(lost, lifecycle.ErrPastLimit) {
+			p.exit = lost
+		} else if errors.Is(lost, protocol.ErrGone) {
 			p.exit = p.whyStopped()
 		}
 		select {
@@ -146,8 +159,11 @@ func (p *process) whyStopped() error {
 	case <-p.exited:
 		return fmt.Errorf("the adapter exited (%s)", p.status)
 	case <-time.After(p.running.Lag() + grace):
-		return fmt.Errorf("the adapter closed its stdout, or wrote a line of over %d MiB", protocol.MaxLineBytes>>20)
 	}
+	if p.deaf.Load() {
+		return errors.New("the adapter closed its stdin, which it must read until conform closes it")
+	}
+	return errors.New("the adapter closed its stdout, which it must keep open for its answers")
 }
 
 func (p *process) closePipes() {

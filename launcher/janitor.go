@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/conform/conform/internal/disk"
 	"github.com/conform/conform/launcher/internal/program"
 )
 
@@ -38,9 +39,12 @@ func newJanitor() (*janitor, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := disk.CheckTemp(parent); err != nil {
+		return nil, err
+	}
 	j := &janitor{number: leastJanitor + rand.Uint64N(9*leastJanitor)}
 	if j.scratch, err = os.MkdirTemp(parent, program.ScratchPrefix); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot make a temporary folder: %w. Set TMPDIR to a folder that can be written", err)
 	}
 	j.heir = appointHeir(j.scratch, j.number)
 	return j, nil

@@ -79,7 +79,7 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		a.Platform = dialect.Profile().Name
 	}
 	if a.janitor, err = newJanitor(); err != nil {
-		return fmt.Errorf("cannot make a temporary folder: %w", err)
+		return err
 	}
 	if isBuiltin {
 		if builtin != "qa" {

@@ -85,3 +85,6 @@ var ErrMalformed = errors.New("malformed answer")
 // ended. The engine repeats such a render, look-up or hook until Attach brings
 // another adapter.
 var ErrAdapterGone = errors.New("the adapter's output closed")
+
+// ErrPastLimit is wrapped by the error that says why an adapter was cut off.
+var ErrPastLimit = errors.New("the adapter went past a limit")

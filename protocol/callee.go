@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 )
@@ -11,6 +12,7 @@ import (
 type callee struct {
 	out     *outbox
 	calls   sync.WaitGroup
+	open    atomic.Int64
 	cancels sync.Map // request id to context.CancelFunc
 }
 
@@ -21,9 +23,11 @@ type work func(context.Context) (any, error)
 func (c *callee) start(ctx context.Context, request frame, do work) {
 	ctx, cancel := context.WithCancel(ctx)
 	c.cancels.Store(string(request.ID), cancel)
+	c.open.Add(1)
 	c.calls.Go(func() {
 		defer cancel()
 		result, err := do(ctx)
+		c.open.Add(-1)
 		// The other side may use the id again as soon as it has the answer.
 		c.cancels.Delete(string(request.ID))
 		if err != nil {

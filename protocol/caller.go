@@ -19,11 +19,16 @@ type caller struct {
 
 	mu      sync.Mutex
 	lastID  int64
-	waiting map[int64]chan frame
+	waiting map[int64]openCall
+}
+
+type openCall struct {
+	accountID string
+	answered  chan frame
 }
 
 func newCaller(out *outbox) *caller {
-	return &caller{out: out, done: make(chan struct{}), waiting: map[int64]chan frame{}}
+	return &caller{out: out, done: make(chan struct{}), waiting: map[int64]openCall{}}
 }
 
 // end fails the open calls and all later ones.
@@ -50,7 +55,7 @@ func (c *caller) begin(ctx context.Context, method, accountID string, params any
 	c.mu.Lock()
 	c.lastID++
 	id := c.lastID
-	c.waiting[id] = answered
+	c.waiting[id] = openCall{accountID, answered}
 	c.mu.Unlock()
 
 	head := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"%s","params":{`, id, method)
@@ -98,16 +103,16 @@ func (c *caller) refusal(ctx context.Context) error {
 }
 
 // settle hands an answer to its call, and reports whether there is one.
-func (c *caller) settle(answer frame) bool {
+func (c *caller) settle(answer frame) (accountID string, open bool) {
 	id, _ := strconv.ParseInt(string(normalized(answer.ID)), 10, 64)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	answered, open := c.waiting[id]
+	call, open := c.waiting[id]
 	if open {
 		delete(c.waiting, id)
-		answered <- answer
+		call.answered <- answer
 	}
-	return open
+	return call.accountID, open
 }
 
 func (f frame) decode(method string, result any) error {

@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +21,9 @@ type Options struct {
 	Log func(line string)
 	// Malformed gets each breach of the protocol that belongs to no open call.
 	Malformed func(error)
+	// Quota is how many bytes of answers and requests the open accounts may have had between
+	// them, for a caller that keeps all that it is told. Zero is no limit.
+	Quota int
 }
 
 // Client is a lifecycle.Channel whose adapter is at the other end of two pipes.
@@ -28,6 +33,8 @@ type Client struct {
 	options     Options
 	description lifecycle.Description
 	sessions    sync.Map // account id to *session
+	// charged is at least what the open sessions have been charged. It belongs to the read loop.
+	charged int
 }
 
 // Connect sends initialize to an adapter, and checks its answer. The client
@@ -41,16 +48,7 @@ func Connect(ctx context.Context, stdin io.Writer, stdout io.Reader, options Opt
 	}
 	out := &outbox{w: stdin}
 	c := &Client{caller: newCaller(out), callee: callee{out: out}, options: options}
-	go func() {
-		gone := ErrGone
-		if err := readFrames(stdout, c.receive, options.Log); err != nil {
-			gone = fmt.Errorf("%w: %w", ErrGone, err)
-		}
-		c.end(gone)
-		for _, s := range c.sessions.Range {
-			s.(*session).end(gone)
-		}
-	}()
+	go c.read(stdout)
 
 	answer := initializeResult{Description: lifecycle.Description{MaxAccounts: 1}}
 	if err := c.call(ctx, "initialize", "", initializeParams{Version, options.Platform}, &answer); err != nil {
@@ -102,20 +100,67 @@ type openResult struct {
 	WebhookURL string `json:"webhookUrl,omitempty"`
 }
 
-// Done is closed once the adapter's stdout has closed.
+// Done is closed once the adapter's stdout has closed, or it has gone past a limit.
 func (c *Client) Done() <-chan struct{} { return c.done }
+
+// Err is nil until Done is closed. Then it wraps ErrGone, and lifecycle.ErrPastLimit if that is why.
+func (c *Client) Err() error {
+	select {
+	case <-c.done:
+		return c.gone
+	default:
+		return nil
+	}
+}
+
+func (c *Client) read(stdout io.Reader) {
+	gone := readLines(stdout, c.take)
+	if errors.Is(gone, errLongLine) {
+		gone = pastLimit("%s. End each message on stdout with a line feed, and log to stderr", gone)
+	}
+	gone = goneError{cmp.Or(gone, ErrGone)}
+	c.end(gone)
+	for _, s := range c.sessions.Range {
+		s.(*session).end(gone)
+	}
+}
+
+// take logs a line that is not JSON-RPC, since SDKs print to stdout.
+func (c *Client) take(line []byte) error {
+	if err := checkShape(line); err != nil {
+		return err
+	}
+	switch f, ok := frameOf(line); {
+	case ok:
+		c.receive(f)
+	case bytes.Contains(line, []byte(`"jsonrpc"`)):
+		c.options.Log("not one JSON-RPC 2.0 object on a line of its own: " + string(line))
+	case len(line) > 0:
+		c.options.Log(string(line))
+	}
+	return c.checkLoad()
+}
 
 func (c *Client) receive(f frame) {
 	switch {
+	case f.Method == "":
+		c.takeAnswer(f)
 	case f.Method == "inbound" || f.Method == "submit":
 		c.serve(f)
 	case f.Method == "cancel" && !present(f.ID):
 		c.callee.cancel(f)
-	case f.Method != "":
+	default:
+		c.options.Log("conform has no method " + f.Method)
 		c.callee.refuse(f, encodeError(errors.ErrUnsupported))
-	case c.settle(f):
+	}
+}
+
+func (c *Client) takeAnswer(f frame) {
+	switch accountID, open := c.settle(f); {
+	case open:
+		c.charge(accountID, f)
 	case present(f.ID) || !present(f.Error):
-		c.options.Malformed(fmt.Errorf("%w: its id, %.40s, is that of no open call", lifecycle.ErrMalformed, string(f.ID)))
+		c.options.Malformed(fmt.Errorf("%w: its id, %.40s, is that of no open call", lifecycle.ErrMalformed, cmp.Or(string(f.ID), "absent")))
 	default:
 		// A small adapter answers a notification with an error that has no id.
 		c.options.Log("error with no id: " + string(f.Error))

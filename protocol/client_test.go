@@ -64,7 +64,17 @@ var _ = Describe("a client", func() {
 	},
 		Entry("a line of text", "SDK ready"),
 		Entry("JSON that is not JSON-RPC", `{"level":"info","id":3}`),
-		Entry("half an answer", `{"jsonrpc":"2.0","id":3,"res`),
+		Entry("JSON that is too deep, and not JSON-RPC", nested(1000)),
+	)
+
+	DescribeTable("logs what is wrong with", func(line, hint string) {
+		a.says(line)
+		Eventually(a.log).Should(Receive(HavePrefix(hint)))
+	},
+		Entry("half an answer", `{"jsonrpc":"2.0","id":3,"res`, "not one JSON-RPC 2.0 object on a line of its own: {"),
+		Entry("an answer behind other output", `50%{"jsonrpc":"2.0","id":3,"result":{}}`, "not one JSON-RPC 2.0 object on a line of its own: 50%"),
+		Entry("a misspelt method", `{"jsonrpc":"2.0","method":"inbund"}`, "conform has no method inbund"),
+		Entry("an event for no account", `{"jsonrpc":"2.0","method":"inbound","params":{"accountId":"x"}}`, `conform refused a call: cancelled: account "x"`),
 	)
 
 	It("logs an error that has no id", func() {
@@ -152,11 +162,5 @@ var _ = Describe("a client", func() {
 
 	It("reads an answer of a megabyte", func() {
 		Expect(a.sendAnswered(partsNamed(strings.Repeat("x", 1<<20)))).To(ConsistOf(HaveField("PlatformMessageID", HaveLen(1<<20))))
-	})
-
-	It("ends at a line that is too long, and says so", func() {
-		sent := a.send(ctx)
-		Expect(a.writer.Write(make([]byte, protocol.MaxLineBytes))).Error().NotTo(HaveOccurred())
-		Expect(sent()).Error().To(And(MatchError(protocol.ErrGone), MatchError(ContainSubstring("longer than 32 MiB"))))
 	})
 })

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -28,27 +30,29 @@ func decode(definition string, raw json.RawMessage, target any) error {
 // normalized rewrites what the schema allows and encoding/json does not: 1000.0 and 1e3 as
 // integers, and an ack policy that is only its kind. It leaves alone what is the adapter's own.
 func normalized(raw json.RawMessage) json.RawMessage {
-	var (
-		object map[string]json.RawMessage
-		array  []json.RawMessage
-	)
-	switch number, err := strconv.ParseFloat(string(raw), 64); {
-	case err == nil && number == math.Trunc(number):
-		return strconv.AppendFloat(nil, number, 'f', 0, 64)
-	case json.Unmarshal(raw, &object) == nil:
-		for name, value := range object {
-			if name == "ackPolicy" && value[0] == '"' {
-				object[name] = fmt.Appendf(nil, `{"kind":%s}`, value)
-			} else if !slices.Contains([]string{"payload", "raw", "data", "state"}, name) {
-				object[name] = normalized(value)
-			}
-		}
-		raw, _ = json.Marshal(object)
-	case json.Unmarshal(raw, &array) == nil:
-		for i, value := range array {
-			array[i] = normalized(value)
-		}
-		raw, _ = json.Marshal(array)
+	return appendNormalized(nil, gjson.ParseBytes(raw))
+}
+
+func appendNormalized(out []byte, value gjson.Result) []byte {
+	if value.Type == gjson.Number && value.Num == math.Trunc(value.Num) && !math.IsInf(value.Num, 0) {
+		return strconv.AppendFloat(out, value.Num, 'f', 0, 64)
+	} else if value.Type != gjson.JSON {
+		return append(out, value.Raw...)
 	}
-	return raw
+	out, separator := append(out, value.Raw[0]), ""
+	for name, member := range value.ForEach {
+		out, separator = append(out, separator...), ","
+		if value.IsObject() {
+			out = append(append(out, name.Raw...), ':')
+		}
+		switch {
+		case name.Str == "ackPolicy" && member.Type == gjson.String:
+			out = fmt.Appendf(out, `{"kind":%s}`, member.Raw)
+		case slices.Contains([]string{"payload", "raw", "data", "state"}, name.Str):
+			out = append(out, member.Raw...)
+		default:
+			out = appendNormalized(out, member)
+		}
+	}
+	return append(out, value.Raw[len(value.Raw)-1])
 }

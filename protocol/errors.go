@@ -14,6 +14,12 @@ import (
 // ErrGone is the error of every call to an adapter whose stdout has closed.
 var ErrGone = lifecycle.ErrAdapterGone
 
+// goneError is ErrGone in the words of its cause.
+type goneError struct{ cause error }
+
+func (g goneError) Error() string   { return g.cause.Error() }
+func (g goneError) Unwrap() []error { return []error{ErrGone, g.cause} }
+
 // maxRetryAfterMs is the schema's bound.
 const maxRetryAfterMs = 1e12
 
@@ -66,11 +72,12 @@ func decodeError(method string, raw json.RawMessage) error {
 	if err := decode("error", raw, &e); err != nil {
 		return fmt.Errorf("the error of %s is a %w", method, err)
 	}
+	e.Message = fmt.Sprintf("%.*s", maxErrorRunes, e.Message)
 	if e.Code == codeMethodNotFound {
 		return fmt.Errorf("%s: %w", method, errors.ErrUnsupported)
 	}
 	if e.Code != codeFailure || !present(e.Data) {
-		return errors.New(strings.TrimSpace(fmt.Sprintf("error %d: %s %s", e.Code, e.Message, e.Data)))
+		return errors.New(strings.TrimSpace(fmt.Sprintf("error %d: %s %.*s", e.Code, e.Message, maxErrorRunes, e.Data)))
 	}
 	var data struct {
 		lifecycle.Failure

@@ -20,9 +20,10 @@ type session struct {
 	// open ends with the session, and receiving also with the context that was given to Open.
 	open, receiving context.Context
 	end             context.CancelCauseFunc
-	// begun is closed once the latest event is on its way into the gateway. It belongs to
-	// the read loop.
-	begun chan struct{}
+	// begun is closed once the latest event is on its way into the gateway, and charged counts
+	// the bytes that came for the account. They belong to the read loop.
+	begun   chan struct{}
+	charged int
 }
 
 func newSession(ctx context.Context, gateway lifecycle.Gateway) *session {
@@ -42,10 +43,13 @@ func (c *Client) endSession(accountID string, s *session) {
 // serve takes an inbound or a submit. It runs on the read loop.
 func (c *Client) serve(request frame) {
 	accountID := gjson.GetBytes(request.Params, "accountId")
+	c.charge(accountID.Str, request)
 	found, _ := c.sessions.Load(accountID.Str)
 	s, _ := found.(*session)
 	if accountID.Type == gjson.String && (s == nil || s.gateway == nil) {
-		c.callee.refuse(request, encodeError(refused("account %q is not open, or takes no %s", accountID.Str, request.Method)))
+		err := refused("account %.80q is not open, or takes no %s", accountID.Str, request.Method)
+		c.options.Log("conform refused a call: " + err.Error())
+		c.callee.refuse(request, encodeError(err))
 		return
 	}
 	// Without an accountId the params do not fit, so s is there from here on.

@@ -21,6 +21,8 @@ var _ = BeforeSuite(func() {
 	SetDefaultEventuallyPollingInterval(time.Millisecond)
 })
 
+const quota = 2 << 20
+
 var account = lifecycle.Account{ID: "a1", Connection: lifecycle.Connection{"baseUrl": "http://platform.test", "token": "t"}}
 
 // peer is the far end of two pipes, played line by line.
@@ -92,6 +94,7 @@ func connectRaw(firstLine string) (a *rawAdapter, err error) {
 	a = &rawAdapter{peer: newPeer(), log: make(chan string, 10), malformed: make(chan error, 10)}
 	connected := start(func() (*protocol.Client, error) {
 		return protocol.Connect(ctx, a.out, a.in, protocol.Options{
+			Quota:     quota,
 			Log:       func(line string) { a.log <- line },
 			Malformed: func(err error) { a.malformed <- err },
 		})

@@ -31,7 +31,12 @@ func Serve(ctx context.Context, channel lifecycle.Channel, in io.Reader, out io.
 	ctx, cancel := context.WithCancel(ctx)
 	lines := &outbox{w: out}
 	s := &server{serving: ctx, channel: channel, caller: newCaller(lines), callee: callee{out: lines}}
-	err := readFrames(in, s.receive, func(string) {})
+	err := readLines(in, func(line []byte) error {
+		if f, ok := frameOf(line); ok {
+			s.receive(f)
+		}
+		return nil
+	})
 	cancel()
 	s.caller.end(errors.New("conform has closed the adapter's stdin"))
 	s.callee.calls.Wait()

@@ -13,9 +13,6 @@ import (
 // Version is the version of the protocol that this package speaks.
 const Version = 1
 
-// MaxLineBytes is the longest line that either side reads, its end included.
-const MaxLineBytes = 32 << 20
-
 const (
 	codeFailure        = -32000
 	codeMethodNotFound = -32601
@@ -55,25 +52,38 @@ func orAbsent(value json.RawMessage) json.RawMessage {
 	return value
 }
 
-// readFrames hands on each line of r until it ends. A line that is not JSON-RPC
-// goes to stray, since SDKs print to stdout.
-func readFrames(r io.Reader, handle func(frame), stray func(line string)) error {
+var errLongLine = fmt.Errorf("a line is longer than %d MiB", MaxLineBytes>>20)
+
+// readLines hands on each line of r, until that ends or handle fails.
+func readLines(r io.Reader, handle func(line []byte) error) error {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(make([]byte, 64<<10), MaxLineBytes)
+	// A long line comes in many reads, and is searched only from where the last one ended.
+	searched := 0
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	for lines.Scan() {
-		var f frame
 		// Some runtimes on Windows begin their output with a byte order mark.
-		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
-		if json.Unmarshal(line, &f) == nil && f.JSONRPC == "2.0" {
-			handle(f)
-		} else if len(line) > 0 {
-			stray(string(line))
+		if err := handle(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))); err != nil {
+			return err
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("a line is longer than %d MiB", MaxLineBytes>>20)
+		return errLongLine
 	}
 	return lines.Err()
+}
+
+// frameOf reports whether a line is JSON-RPC.
+func frameOf(line []byte) (f frame, ok bool) {
+	ok = json.Unmarshal(line, &f) == nil && f.JSONRPC == "2.0"
+	return f, ok
 }
 
 // outbox writes lines without blocking its callers, so a peer that stops reading
@@ -102,6 +112,13 @@ func (o *outbox) send(pieces ...[]byte) {
 		o.writing = true
 		o.idle.Go(o.flush)
 	}
+}
+
+// unread is how many bytes wait behind those that are being written.
+func (o *outbox) unread() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.queued)
 }
 
 // close returns once every line so far is written. Later ones are dropped.

@@ -64,6 +64,11 @@ func misbehave(step string) {
 		must(os.WriteFile("hanging", []byte(step), 0o600))
 		time.Sleep(2 * deadline)
 	}
+	if script, scripted := os.LookupEnv("IN_" + strings.ToUpper(step)); scripted {
+		shell := exec.Command("sh", "-c", script)
+		shell.Stdout, shell.Stderr = os.Stdout, os.Stderr
+		must(shell.Run())
+	}
 }
 
 // startLingeringChild hands a lock to a child that only a kill of the group will end.
@@ -130,18 +135,28 @@ func (channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Ada
 	if has("fails-open") {
 		return nil, &lifecycle.Failure{Kind: lifecycle.KindAuth, Message: "no licence key" + escapes}
 	}
-	return bot{connection: account.Connection}, nil
+	return bot{connection: account.Connection, gateway: account.Gateway.(lifecycle.OrderedGateway)}, nil
 }
 
 type bot struct {
 	lifecycle.Unsupported
 	connection lifecycle.Connection
+	gateway    lifecycle.OrderedGateway
 }
 
 func (bot) Close(context.Context) error { return nil }
 
-func (b bot) Send(_ context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
+func (b bot) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
 	misbehave("send")
+	for has("polls-in-send") {
+		b.call("getUpdates", nil)
+	}
+	for has("floods-inbound") {
+		b.gateway.Accept(lifecycle.Event{Class: lifecycle.ClassIgnore})
+	}
+	for has("floods-submit") {
+		_, _ = b.gateway.Submit(ctx, lifecycle.Message{ID: "m", Target: request.Message.Target, Payloads: []lifecycle.Payload{{Text: "x"}}})
+	}
 	params := map[string]string{"chat_id": request.Message.Target.ID, "text": gjson.GetBytes(request.Unit.Payload, "text").String()}
 	if has("sends-dice") {
 		b.call("sendDice", params)

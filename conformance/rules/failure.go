@@ -169,5 +169,9 @@ var failureNoStorm = &Rule{
 				q.because("a call retries without a bound", failed[0].Seq, failed[len(failed)-1].Seq).report("One %s made %d requests that failed.", c.Op, len(failed))
 			}
 		}
+		if q.PolledTightly {
+			q.because("the adapter polls in a tight loop").warnIf(true).
+				report("It asked for events hundreds of times in a second, and got nothing new. Let the platform hold the poll, or pause between polls.")
+		}
 	},
 }

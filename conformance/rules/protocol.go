@@ -20,6 +20,9 @@ var protocolValid = &Rule{
 	Cause:   "An id is a number and not a string, a kind is misspelt, or a capability is declared with no method behind it.",
 	Fix:     "Answer as protocol/schema.json says, once for each call, and declare only what is there.",
 	check: func(q *inquiry) {
+		if q.Ending == crashsim.CutOff {
+			q.because("the adapter writes more than the limits in docs/limits.md allow").report("%s.", capitalized(q.Reason))
+		}
 		for _, c := range q.Calls {
 			switch isHook := c.Op == crashsim.OpAfterSendSuccess || c.Op == crashsim.OpAfterCommit; {
 			case isMalformed(c.Err):
@@ -36,6 +39,8 @@ var protocolValid = &Rule{
 		for _, err := range q.Malformed {
 			if strings.HasPrefix(err.Error(), "inbound") {
 				q.because("an inbound call does not fit the schema").report("%s.", capitalized(err.Error()))
+			} else if strings.HasPrefix(err.Error(), "submit") {
+				q.because("a submit call does not fit the schema").report("%s.", capitalized(err.Error()))
 			} else {
 				q.because("the adapter answers twice, or with the wrong id").report("The adapter wrote a %s.", err)
 			}

@@ -16,6 +16,7 @@ var deliverySettles = &Rule{
 			crashsim.Stalled:    "a call is never answered",
 			crashsim.Died:       "the adapter exits in the middle of its work",
 			crashsim.Endless:    "the adapter keeps failing, or keeps asking, on a healthy platform",
+			crashsim.CutOff:     "the adapter is cut off for all that it writes",
 			crashsim.CannotOpen: "the adapter cannot start again from what a crash left behind",
 		}[q.Ending]
 		if cause != "" {
