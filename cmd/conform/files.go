@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/conform/conform/internal/disk"
 	"github.com/conform/conform/internal/stored"
 	"github.com/conform/conform/reports"
 )
@@ -13,7 +15,7 @@ import (
 // terminalFormat writes a report for people, with or without colour.
 type terminalFormat func(io.Writer, *reports.Report, bool) error
 
-// checkReportPaths finds out before a run whether its reports can be written.
+// checkReportPaths finds out before a run whether its reports can be written, to stdout too.
 func checkReportPaths(paths []string) error { return checkPaths(paths, reports.FormatOf) }
 
 func checkPaths[F any](paths []string, formatOf func(string) (F, error)) error {
@@ -28,7 +30,31 @@ func checkPaths[F any](paths []string, formatOf func(string) (F, error)) error {
 			return err
 		}
 	}
+	return checkStdout()
+}
+
+// checkStdout writes nothing, which fails on a full device or a file that is open only for reading.
+func checkStdout() error {
+	_, err := os.Stdout.Write(nil)
+	if info, _ := os.Stdout.Stat(); err == nil && info != nil && info.Mode().IsRegular() {
+		err = disk.CheckOutput(os.Stdout.Name())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write to stdout: %w", cmp.Or(errors.Unwrap(err), err))
+	}
 	return nil
+}
+
+// checkedWriter remembers a failed write, for a caller that takes no notice of one.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func writeFiles[T any, F ~func(io.Writer, T) error](paths []string, formatOf func(string) (F, error), content T) error {

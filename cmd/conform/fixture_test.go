@@ -132,6 +132,9 @@ func (channel) Describe() lifecycle.Description {
 
 func (channel) Open(_ context.Context, account lifecycle.Account) (lifecycle.Adapter, error) {
 	misbehave("open")
+	if has("fills-state") {
+		must(os.WriteFile(filepath.Join(account.StateDir, "state"), make([]byte, 16<<20), 0o600))
+	}
 	if has("fails-open") {
 		return nil, &lifecycle.Failure{Kind: lifecycle.KindAuth, Message: "no licence key" + escapes}
 	}
@@ -148,9 +151,6 @@ func (bot) Close(context.Context) error { return nil }
 
 func (b bot) Send(ctx context.Context, request lifecycle.SendRequest) ([]lifecycle.Part, error) {
 	misbehave("send")
-	for has("polls-in-send") {
-		b.call("getUpdates", nil)
-	}
 	for has("floods-inbound") {
 		b.gateway.Accept(lifecycle.Event{Class: lifecycle.ClassIgnore})
 	}

@@ -3,12 +3,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,9 @@ const (
 	exitNoVerdict = 2
 )
 
+// cleanUpTime is how long after an interrupt a second one is ignored. Wrappers pass on a copy of the first.
+const cleanUpTime = 5 * time.Second
+
 // exitCode ends the program with nothing more to say.
 type exitCode int
 
@@ -32,8 +37,9 @@ func execute() int {
 	// With SIGPIPE caught, `conform run | head` still cleans up. It must not end the
 	// run, since a write to a killed adapter or a cut connection raises it too.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
+	context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpTime, stop) })
 	root := &cobra.Command{
 		Use:   "conform",
 		Short: "Certify a chat channel adapter under faults and crashes",
@@ -51,7 +57,10 @@ func execute() int {
 	})
 	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
 
+	stdout := &checkedWriter{Writer: os.Stdout}
+	root.SetOut(stdout)
 	err := root.ExecuteContext(ctx)
+	err = cmp.Or(err, stdout.err)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
@@ -64,6 +73,14 @@ func execute() int {
 	}
 	fmt.Fprintln(os.Stderr, "conform:", reports.Printable(err.Error()))
 	return exitNoVerdict
+}
+
+// interrupts leaves out a hang-up under nohup.
+func interrupts() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 // arguments checks how many there are, and shows the usage if they do not fit.

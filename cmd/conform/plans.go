@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -17,18 +18,42 @@ import (
 
 const defaultPlansDir = "conform-plans"
 
-// savePlanIn names each file by its content, so that no run replaces another plan. A plan that
-// cannot be saved costs no verdict: its id still replays it, unshrunk.
-func savePlanIn(dir string) func(caseID string, file []byte) string {
-	return func(caseID string, file []byte) string {
-		sum := sha256.Sum256(file)
-		path := filepath.Join(dir, fmt.Sprintf("%s-%x.json", strings.ReplaceAll(caseID, "/", "-"), sum[:3]))
-		if err := stored.Replace(path, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
-			fmt.Fprintf(os.Stderr, "%s. Pass --plans to save it elsewhere.\n", reports.Printable(err.Error()))
-			return ""
-		}
-		return path
+// planFolder is where a run saves the random plans that fail.
+type planFolder struct {
+	dir  string
+	lost bool
+}
+
+// check is for a folder that was asked for. The default is not made until a plan has failed.
+func (f *planFolder) check() error {
+	if f.dir == defaultPlansDir {
+		return nil
 	}
+	if err := stored.CheckWritable(filepath.Join(f.dir, "plan.json")); err != nil {
+		return fmt.Errorf("--plans %s: %w", f.dir, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+// save names each file by its content, so that no run replaces another plan. A plan that cannot be
+// saved costs no report: its id still replays it, unshrunk.
+func (f *planFolder) save(caseID string, file []byte) string {
+	sum := sha256.Sum256(file)
+	path := filepath.Join(f.dir, fmt.Sprintf("%s-%x.json", strings.ReplaceAll(caseID, "/", "-"), sum[:3]))
+	if err := stored.Replace(path, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
+		fmt.Fprintf(os.Stderr, "%s. Pass --plans to save it elsewhere.\n", reports.Printable(err.Error()))
+		f.lost = true
+		return ""
+	}
+	return path
+}
+
+// outcome keeps a run that passed, as one may with a baseline, from hiding a lost plan.
+func (f *planFolder) outcome(err error) error {
+	if err == nil && f.lost {
+		return errors.New("the run passed, but a plan could not be saved")
+	}
+	return err
 }
 
 // readPlan gives nil for an argument that is a case's id, and no file.

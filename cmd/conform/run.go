@@ -17,10 +17,11 @@ import (
 // certification holds the flags of run.
 type certification struct {
 	trial
-	focus, shard, plans string
-	isolate             bool
-	schedules           int
-	gate                conformance.Gate
+	focus, shard string
+	plans        planFolder
+	isolate      bool
+	schedules    int
+	gate         conformance.Gate
 }
 
 func runCommand() *cobra.Command {
@@ -45,7 +46,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&c.focus, "focus", "", "run only the cases whose id matches this `regexp`")
 	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the cases, for conform report to merge; I counts from 1")
 	flags.IntVar(&c.schedules, "schedules", conformance.DefaultSchedules, fmt.Sprintf("add this `number` of random plans; %d with --thorough", conformance.ThoroughSchedules))
-	flags.StringVar(&c.plans, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
+	flags.StringVar(&c.plans.dir, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
 	flags.BoolVar(&c.isolate, "isolate", false, "give each case a process of its own")
 	return cmd
 }
@@ -75,22 +76,23 @@ func (c *certification) run(cmd *cobra.Command) (err error) {
 	}
 	c.gate.UpdateCommand = updateLine(wholeRun, c.gate.Baseline)
 	// A build may take minutes, so what can be checked before it is.
-	if err := cmp.Or(checkApart(c.gate.Baseline, c.reports), c.gate.Check(focus != nil || shard.Count > 0)); err != nil {
+	if err := cmp.Or(checkApart(c.gate.Baseline, c.reports), c.gate.Check(focus != nil || shard.Count > 0), c.plans.check()); err != nil {
 		return err
 	}
-	return c.perform(cmd.Context(), reports.WriteTerminal, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
+	err = c.perform(cmd.Context(), reports.WriteTerminal, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
 		if err := options.Gate.Check(false); err != nil {
 			return nil, fmt.Errorf("the manifest's require: %w", err)
 		}
 		c.gate.Require = append(c.gate.Require, options.Gate.Require...)
 		options.Focus, options.Shard, options.Schedules, options.Isolate = focus, shard, schedules, c.isolate
-		options.Gate, options.SavePlan = c.gate, savePlanIn(c.plans)
+		options.Gate, options.SavePlan = c.gate, c.plans.save
 		report, err := conformance.Run(cmd.Context(), subject, options)
 		if err == nil {
 			report.Command = wholeRun
 		}
 		return report, err
 	})
+	return c.plans.outcome(err)
 }
 
 func replayCommand() *cobra.Command {

@@ -38,6 +38,12 @@ func TestNPMScripts(t *testing.T) {
 	runScripts(t, "testdata/npm")
 }
 
+// The scripts mount a small disk of their own, which an ordinary user may do only in a namespace.
+func TestFullDiskScripts(t *testing.T) {
+	needs.Namespace(t)
+	runScripts(t, "testdata/fulldisk")
+}
+
 func runScripts(t *testing.T, dir string) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{

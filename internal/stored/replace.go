@@ -1,12 +1,16 @@
 package stored
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/conform/conform/internal/disk"
 )
 
 // Replace replaces a file whole, so a failed write leaves the old one. It makes the file's
@@ -17,7 +21,9 @@ func Replace(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	if err = errors.Join(write(draft), draft.Chmod(0o644), draft.Sync(), draft.Close()); err == nil {
+	// The buffer remembers a failed write, whether or not write passes that on.
+	buffer := bufio.NewWriter(draft)
+	if err = cmp.Or(write(buffer), buffer.Flush(), draft.Chmod(0o644), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), target)
 	}
 	if err != nil {
@@ -33,7 +39,10 @@ func CheckWritable(path string) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+	if err := cmp.Or(draft.Close(), os.Remove(draft.Name()), disk.CheckOutput(filepath.Dir(draft.Name()))); err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
 }
 
 func behindLinks(path string) string {
@@ -45,6 +54,12 @@ func behindLinks(path string) string {
 
 func draftOf(path string) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	// The rename would put a file in the place of a device or a pipe.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is no regular file")
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return os.CreateTemp(filepath.Dir(path), ".conform-report-")
