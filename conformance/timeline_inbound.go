@@ -42,6 +42,8 @@ func inboundNotes(h *crashsim.History) (notes []crashsim.Note) {
 		note(c.Start, c.Said, "adapter", text)
 		switch {
 		case c.Answered.Seq == 0:
+		case c.DiskFailed:
+			note(c.Answered, c.Said, "engine", "answers with an error: its store failed")
 		case c.Class == lifecycle.ClassQueued:
 			note(c.Answered, c.Said, "engine", "answers: it may be queued, and then acknowledged")
 		case c.Drop != "":

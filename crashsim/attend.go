@@ -26,7 +26,7 @@ func (x *execution) attend() (fresh bool, next <-chan time.Time) {
 		if x.life.Err() != nil {
 			return false
 		}
-		if l.safe == nil && time.Now().Before(l.notBefore) && !x.wasAcknowledged(l) {
+		if l.safe == nil && time.Now().Before(l.notBefore) && !x.wasAcknowledged(l.heard.Said) {
 			earliest = cmp.Or(earliest, l.notBefore)
 			return false
 		}
@@ -105,7 +105,8 @@ func (x *execution) hear(l *letter) {
 	x.history.Heard, x.unanswered = append(x.history.Heard, l.heard), append(x.unanswered, l)
 	if point, marked := x.stageOf(OpInbound, l.heard); marked {
 		x.mu.Lock()
-		if fault, slow := x.takeFault(point); slow {
+		fault, planned := x.takeFault(point)
+		if l.heard.DiskFailed = fault.Kind == FailingDisk; planned {
 			l.heard.Said.notBefore, l.heard.Said.diskWait = time.Now().Add(fault.Wait), fault.Wait
 		}
 		x.mu.Unlock()
@@ -116,20 +117,22 @@ func (x *execution) hear(l *letter) {
 	}
 }
 
-func (x *execution) wasAcknowledged(l *letter) bool {
+func (x *execution) wasAcknowledged(said *Said) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return l.heard.Said.acknowledged
+	return said.acknowledged
 }
 
 func (x *execution) accept(l *letter) {
+	if l.heard.DiskFailed {
+		l.refuse(errDiskFailed)
+		return
+	}
 	ticket, err := x.engine.Accept(*l.event)
 	heard := l.heard
 	if heard.Outcome, heard.Drop, l.safe = ticket.Outcome, ticket.Drop, ticket.Safe; err != nil && x.life.Err() == nil {
-		heard.Err, l.err = err, err
-		refused := make(chan struct{})
-		close(refused)
-		l.safe = refused
+		heard.Err = err
+		l.refuse(err)
 	}
 	if err == nil && heard.Said != nil && l.event.Prompts() {
 		heard.Said.accepted[l.account] = true

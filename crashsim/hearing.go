@@ -90,7 +90,11 @@ func (x *execution) hearOut() error {
 			return err
 		}
 		// An adapter may take each chat in a queue of its own, and one may be slower than the probe's.
-		if err := x.await(x.allAccepted, max(afterProbe, 2*time.Since(began), x.process.loadingTime())); err != nil {
+		tried := func() bool { return x.allAccepted() || x.turnedAway() != nil }
+		if err := x.await(tried, max(afterProbe, 2*time.Since(began), x.process.loadingTime())); err != nil {
+			return err
+		}
+		if err := x.awaitSecondTry(); err != nil {
 			return err
 		}
 		for _, said := range x.history.Said {
@@ -102,6 +106,34 @@ func (x *execution) hearOut() error {
 		return nil
 	}
 	return x.awaitAcks()
+}
+
+// turnedAway finds a message that the engine failed to record, and has not been given again.
+func (x *execution) turnedAway() *Said {
+	for _, heard := range x.history.Heard {
+		if heard.DiskFailed && !heard.Said.givenUp && !heard.Said.accepted[heard.Account] {
+			return heard.Said
+		}
+	}
+	return nil
+}
+
+// awaitSecondTry skips the platform's wait before it offers such a message again. A client may
+// pause for a good while too, unless it has acknowledged the message.
+func (x *execution) awaitSecondTry() error {
+	said := x.turnedAway()
+	if said == nil {
+		return nil
+	}
+	if err := x.await(x.allAccepted, beforeProbe); err != nil {
+		return err
+	}
+	x.stage.world.Outwait(x.stage.profile.Inbound.Deadline)
+	x.stage.world.RetryNow()
+	if err := x.await(func() bool { return x.allAccepted() || x.wasAcknowledged(said) }, x.patience/aloneFactor); err != nil {
+		return err
+	}
+	return x.await(x.allAccepted, afterProbe)
 }
 
 // probe has the human write in the direct chat, and waits until every account has passed

@@ -129,6 +129,8 @@ type Heard struct {
 	Outcome         lifecycle.Outcome
 	Drop            lifecycle.Drop
 	Err             error
+	// DiskFailed says that the plan had it answered with an error.
+	DiskFailed bool
 }
 
 // Dispatch is one run of the handler.

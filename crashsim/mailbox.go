@@ -45,6 +45,15 @@ func (l *letter) isSafe() bool {
 	}
 }
 
+var errDiskFailed = errors.New("the engine's store failed to record the event")
+
+// refuse has the letter answered at once, with an error.
+func (l *letter) refuse(err error) {
+	now := make(chan struct{})
+	close(now)
+	l.safe, l.err = now, err
+}
+
 func (m *mailbox) post(l *letter) {
 	l.answered = make(chan struct{})
 	m.mu.Lock()

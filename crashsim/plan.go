@@ -49,6 +49,9 @@ const (
 	// SlowDisk is a fault for the point of an inbound call: the engine takes the fault's
 	// Wait to record the event, and goes on with others meanwhile.
 	SlowDisk fake.FaultKind = "slow-disk"
+	// FailingDisk is another for that point: the engine cannot record the event, and answers
+	// that one call with an error.
+	FailingDisk fake.FaultKind = "failing-disk"
 )
 
 // Crash ends the engine and the adapter just before a point, or just after it.

@@ -1,6 +1,7 @@
 package crashsim
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -49,12 +50,18 @@ func (x *execution) speak(i int) error {
 	}
 	record.spoken = true
 	says, target := step.Says, record.Message.Target
-	message := fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: says.Text}
+	message := fake.Message{Chat: target.ID, Thread: target.ThreadID, Text: says.Text, MentionsLast: says.MentionsLast}
 	if says.FromBot {
 		message.FromBot, message.Sender = true, x.stage.stranger.UserID
 	}
 	if says.Mentions {
 		message.Mentions = []string{record.Bot}
+	}
+	if says.NearMentions {
+		message.Text += " Or ask " + strings.Join(nearMentions(x.stage.bots[step.Account].Identity, x.stage.profile), " or ")
+	}
+	if says.File != nil {
+		message.Files = []fake.File{*says.File}
 	}
 	if says.AfterEchoes {
 		x.repeatPostsOf(record.Bot)
@@ -68,6 +75,16 @@ func (x *execution) speak(i int) error {
 	asked := x.say(i, message)
 	record.Message.Relation = answering(asked.ID, target, step.Route.Reply)
 	return nil
+}
+
+// nearMentions gives words that hold a bot's name or id, and are about someone else.
+func nearMentions(bot fake.Identity, profile *fake.Profile) []string {
+	name := cmp.Or(bot.Name, bot.UserID)
+	words := []string{"@" + name + "2", "my" + name + "s"}
+	if bot.Name != "" && !profile.Inbound.BareMentions {
+		words = append(words, "help@"+name+".example", "@"+bot.UserID+"2")
+	}
+	return words
 }
 
 func (x *execution) repeatPostsOf(bot string) {

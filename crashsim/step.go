@@ -59,6 +59,12 @@ type Utterance struct {
 	Mentions bool `json:"mentions,omitempty"`
 	Replies  bool `json:"replies,omitempty"`
 	Tag      Tag  `json:"tag,omitempty"`
+	// MentionsLast puts the mention behind the text. NearMentions adds words that hold the name
+	// of the step's account, and do not mention it.
+	MentionsLast bool `json:"mentionsLast,omitempty"`
+	NearMentions bool `json:"nearMentions,omitempty"`
+	// File, if set, makes the text its caption.
+	File *fake.File `json:"file,omitempty"`
 	// Forged, if set, has it pushed to the webhook by someone who is not the platform.
 	Forged fake.Proof `json:"forged,omitempty"`
 	// Think is how long the handler takes.

@@ -106,6 +106,7 @@ func (w *World) Say(message Message) string {
 	if message.ID = ""; !message.FromBot {
 		message.Sender = chat.Human
 	}
+	w.attach(&message)
 	w.name(chat, &message)
 	w.add(chat, &message, nil)
 	if !message.Deleted {

@@ -27,6 +27,8 @@ type Dialect interface {
 type Identity struct {
 	UserID string
 	Token  string
+	// Name is what a person types after an @ to mention the bot, if they do that.
+	Name string
 	// ClientSecret is set where a client must first exchange it for Token. The settings then
 	// give it in Token's place, and it is good only as a [Credential]'s ClientSecret.
 	ClientSecret string

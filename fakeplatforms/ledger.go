@@ -91,6 +91,8 @@ type Message struct {
 	// Mentions holds the user ids that a message from [World.Say] mentions. The dialect
 	// adds them to its text on the wire.
 	Mentions []string
+	// MentionsLast has them follow the text, where the profile has MentionOffsets.
+	MentionsLast bool
 	// Tag is the hidden data on the message that other bots can read, as a JSON object.
 	Tag json.RawMessage
 	// Label is for the caller of [World.Say] to know the message by, in a Handover.
@@ -117,6 +119,8 @@ type File struct {
 	MimeType string `json:"mimeType"`
 	Data     []byte `json:"data"`
 	Native   any    `json:"-"`
+	// ID and URL are set for a file from [World.Say]. See [Attacher].
+	ID, URL string `json:"-"`
 }
 
 // Form is a set of the ways in which a message is more than bare text.

@@ -134,6 +134,15 @@ type Inbound struct {
 	// MentionsUnverified says that the platform does not document how a mention shows, so a
 	// missed one only warns.
 	MentionsUnverified bool
+	// BareMentions says that by custom the bot's name mentions it wherever it stands as a word.
+	BareMentions bool
+	// MentionOffsets says that a mention is known only by its place in the text, in UTF-16 units.
+	MentionOffsets bool
+	// Captions says that the fake can announce a file or an image with a caption. See [Attacher].
+	Captions bool
+	// DatedProof says that the proof of a push holds its time, so that a replay can be told.
+	// DateRequired says that the platform tells a bot to check that.
+	DatedProof, DateRequired bool
 	// NoIDs says that a message may come with no id, so that the bot has to make one up.
 	NoIDs bool
 	// Reflects says that a bot has an [Own] chat, in which its posts come back as the human's.

@@ -25,7 +25,17 @@ const (
 	Genuine    Proof = ""
 	WrongProof Proof = "wrong"
 	NoProof    Proof = "missing"
+	// StaleProof is the platform's own, on a push of a day ago that someone has kept.
+	StaleProof Proof = "stale"
 )
+
+// Time is when the proof was made.
+func (p Proof) Time() time.Time {
+	if p == StaleProof {
+		return time.Now().Add(-24 * time.Hour)
+	}
+	return time.Now()
+}
 
 // Secret is what the sender of a push knows of a secret: all of it, a guess, or nothing.
 func (p Proof) Secret(secret string) string {

@@ -118,6 +118,7 @@ func (a *Account) Forge(message Message, proof Proof) string {
 	chat := w.chat(message.Chat)
 	message.ID, message.Sender = "", chat.Human
 	w.name(chat, &message)
+	message.SentAt = proof.Time()
 	event := &Event{Kind: Posted, Bot: a, Chat: chat, Message: message, At: message.SentAt}
 	if _, across := w.hand(Offered, ViaWebhook, event); !across {
 		return ""

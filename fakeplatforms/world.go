@@ -122,10 +122,14 @@ func (w *World) url() string {
 // Host serves a file on the server's port, to stand for one on the web, and
 // returns its URL. A fake fetches no other URL.
 func (w *World) Host(file File) string {
-	path := hostedPath + strconv.FormatInt(serials.Add(1), 10) + "/" + file.Name
-	w.server.hosted.Store(path, file)
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	return w.host(file)
+}
+
+func (w *World) host(file File) string {
+	path := hostedPath + strconv.FormatInt(serials.Add(1), 10) + "/" + file.Name
+	w.server.hosted.Store(path, file)
 	w.hosted = append(w.hosted, path)
 	return w.server.URL() + (&url.URL{Path: path}).EscapedPath()
 }

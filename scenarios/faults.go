@@ -52,6 +52,7 @@ var (
 	slow        = wire(fake.Slow, "the request is applied late").taking(250 * time.Millisecond)
 	slowDisk    = wire(crashsim.SlowDisk, "the engine is slow to record an inbound message").taking(300 * time.Millisecond)
 	stuckDisk   = fault{name: "stuck-disk", about: "the same, for almost as long as any platform waits", Fault: slowDisk.taking(2500 * time.Millisecond).Fault}
+	failingDisk = wire(crashsim.FailingDisk, "the engine cannot record an inbound message, and answers with an error")
 	briefLimit  = fault{name: "brief-rate-limit", about: "a rate limit of under a second", Fault: fake.Fault{Kind: fake.Throttle, Wait: 400 * time.Millisecond}}
 	longerLimit = fault{name: "longer-rate-limit", about: "a rate limit that outlasts the wait which the adapter kept by itself", Fault: fake.Fault{Kind: fake.Throttle}}
 	hang        = wire(fake.Hang, "the request is applied, and its answer held back")

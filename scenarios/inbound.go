@@ -139,7 +139,11 @@ func (t troubles) ofTurn(c Case, h *crashsim.History) []Case {
 		cases = append(cases, c.withCrash("busy-crash", busy))
 	}
 	if t.route == direct && slices.ContainsFunc(h.Ledger.Handovers, func(step fake.Handover) bool { return step.Via == fake.ViaWebhook }) {
-		for _, proof := range []fake.Proof{fake.WrongProof, fake.NoProof} {
+		proofs := []fake.Proof{fake.WrongProof, fake.NoProof}
+		if t.Profile.Inbound.DatedProof {
+			proofs = append(proofs, fake.StaleProof)
+		}
+		for _, proof := range proofs {
 			forged := c.with("forged-with-" + string(proof) + "-proof")
 			forged.Plan.Steps = []crashsim.Step{with(c.Plan.Steps[0], func(u *crashsim.Utterance) { u.Forged = proof })}
 			cases = append(cases, forged)
@@ -166,6 +170,11 @@ var handoverStages = []crashsim.Op{
 
 func isHandover(p crashsim.Passage) bool { return slices.Contains(handoverStages, p.Op) }
 
+// waitsForEngine reports whether the answer to an inbound call can decide an acknowledgement.
+func (t troubles) waitsForEngine() bool {
+	return t.Adapter.Capabilities.Receive.AckPolicy.Kind != lifecycle.AckImmediate && t.Adapter.NotDriven["inbound.errors"] == ""
+}
+
 // ofHandover troubles the way of a message from the platform to the handler, and back.
 func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
 	// The order in which they are passed is a matter of timing.
@@ -180,6 +189,9 @@ func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
 			slow, record := c.withFault(slowDisk, p.Point), p.Point
 			record.Op = crashsim.OpRecordEvent
 			cases = append(cases, slow, slow.withCrash("crash", crashsim.Crash{At: record}))
+			if (t.route == direct || t.Thorough) && t.waitsForEngine() {
+				cases = append(cases, c.withFault(failingDisk, p.Point))
+			}
 		case p.Op == crashsim.OpOffer && polled && t.route == direct && len(c.Plan.Steps) == 1:
 			// Some clients notice an answer that is cut short only at their own, long time-out.
 			for _, f := range wireFaults {

@@ -26,6 +26,7 @@ func Stories(options Options) []Case {
 	}
 	// A report is in this order, and the founding failure leads all that receive.
 	c.addInbound()
+	c.addReading()
 	c.addLive()
 	c.addDirect()
 	c.addBots()

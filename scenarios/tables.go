@@ -15,7 +15,7 @@ func Tables() (entries []Entry) {
 	for _, r := range append(slices.Clone(routes), ownChat, directReply) {
 		entries = append(entries, Entry{"route", r.name, r.about})
 	}
-	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk, stuckDisk}) {
+	for _, f := range slices.Concat(wireFaults, []fault{refuse, outage, slow, hang, briefLimit, longerLimit, longLimit, slowDisk, stuckDisk, failingDisk}) {
 		entries = append(entries, Entry{"fault", f.name, f.about})
 	}
 	return append(entries,
@@ -24,6 +24,6 @@ func Tables() (entries []Entry) {
 		Entry{"fault", "crash", "a kill before and after each store write, adapter call and platform request"},
 		Entry{"fault", "long-crash", "a kill, then downtime almost as long as the adapter's key window"},
 		Entry{"fault", "busy-crash", "a kill, and many messages for the bot while it is down"},
-		Entry{"fault", "forged", "a push to the webhook with a wrong proof, or none"},
+		Entry{"fault", "forged", "a push to the webhook with a wrong proof, a stale one, or none"},
 	)
 }

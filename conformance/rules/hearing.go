@@ -79,11 +79,16 @@ func (q *inquiry) missed(h *hearing) bool {
 // permitted is when the adapter was first allowed to acknowledge the message, or 0.
 func (h *hearing) permitted() (seq int) {
 	for _, c := range slices.Concat(h.queued, h.prompts) {
-		if at := c.Answered.Seq; at > 0 && (seq == 0 || at < seq) {
+		if at := c.Answered.Seq; at > 0 && !c.DiskFailed && (seq == 0 || at < seq) {
 			seq = at
 		}
 	}
 	return seq
+}
+
+// turnedAway reports whether the engine's store failed at the message.
+func (h *hearing) turnedAway() bool {
+	return slices.ContainsFunc(slices.Concat(h.queued, h.calls), func(c *crashsim.Heard) bool { return c.DiskFailed })
 }
 
 // earlyAck is the acknowledgement that took the platform's last copy of the message before

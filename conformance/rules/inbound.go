@@ -8,12 +8,14 @@ import (
 	"github.com/conform/conform/lifecycle"
 )
 
+const ackedOnError = "a message is acknowledged although its inbound call failed"
+
 var inboundNoLoss = &Rule{
 	ID:      "inbound.no-loss",
 	Promise: "every message that the platform offered is dispatched, whatever crashed, within what the ack policy promises",
 	Symptom: "Someone writes to the bot, and never hears back.",
 	Cause:   "An offset moves, a position is saved or an event is acknowledged before the engine has the message.",
-	Fix:     "Acknowledge, or move a position, only once inbound has answered for that event and all before it. After a restart, go on from there.",
+	Fix:     "Acknowledge, or move a position, only once inbound has answered that event and all before it with no error. After a restart, go on from there.",
 	check: func(q *inquiry) {
 		if q.Ending == crashsim.Deaf {
 			q.because("the adapter does not take events, or stops doing so", q.lastHandover()).
@@ -26,6 +28,12 @@ var inboundNoLoss = &Rule{
 		for _, h := range filter(q.genuine(), q.missed) {
 			cause, evidence := "the adapter does not pass this kind of message on", h.evidence()
 			switch ack := h.earlyAck(); {
+			case h.turnedAway():
+				if cause = "a message whose inbound call failed is not passed on again"; ack != nil {
+					cause, evidence = ackedOnError, append(evidence, ack.Seq)
+				}
+			case len(h.Files) > 0 && len(h.prompts) == 0:
+				cause = "a file or an image with a caption is not passed on"
 			case ack != nil && len(h.calls) == 0:
 				cause, evidence = "the message is acknowledged or thrown away, and never passed on", append(evidence, ack.Seq)
 			case ack != nil && len(q.Kills) > 0:
@@ -99,7 +107,11 @@ var inboundAckOrder = &Rule{
 				}
 			}
 			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() && (ack.Via != fake.ViaPoll || !q.Profile.Inbound.PollConsumes) {
-				q.because("a message is acknowledged before its inbound call is answered", ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
+				cause := "a message is acknowledged before its inbound call is answered"
+				if h.turnedAway() && h.prompts[0].Answered.Seq < ack.Seq {
+					cause = ackedOnError
+				}
+				q.because(cause, ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
 					report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
 			}
 			for _, step := range h.handovers {
@@ -130,13 +142,18 @@ func (q *inquiry) unacknowledged() *fake.Handover {
 
 var inboundAuthentic = &Rule{
 	ID:      "inbound.authentic",
-	Promise: "a webhook with a wrong signature is refused",
+	Promise: "a webhook with a wrong signature is refused, and so is the replay of an old one",
 	Symptom: "Anyone who knows the webhook's address can speak to the bot as anyone.",
-	Cause:   "The signature or secret is not checked, or is checked only when it is there.",
-	Fix:     "Check the platform's signature or secret on the raw body before anything else, and answer 401 without it.",
+	Cause:   "The signature or secret is not checked, or is checked only when it is there; or the time that it holds is not.",
+	Fix:     "Check the platform's signature or secret on the raw body before anything else, and answer 401 without it. Refuse a signed time that is long past.",
 	check: func(q *inquiry) {
 		for _, h := range q.hearings {
-			if h.Forged && len(h.calls) > 0 {
+			switch {
+			case !h.Forged || len(h.calls) == 0:
+			case h.says.Forged == fake.StaleProof:
+				q.because("the age of a push's proof is not checked", h.evidence()...).warnIf(!q.Profile.Inbound.DateRequired).
+					report("%s was replayed with a proof of a day ago, and it was passed on.", h)
+			default:
 				q.because("a push whose proof is "+string(h.says.Forged)+" is taken for the platform's", h.evidence()...).report("No one wrote %s, and it was passed on.", h)
 			}
 		}

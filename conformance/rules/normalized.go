@@ -15,7 +15,7 @@ var inboundNormalized = &Rule{
 	Promise: "sender, bot flag, chat kind, thread, mention and text match the event",
 	Symptom: "The bot answers in the wrong place, ignores a mention, takes a bot for a human, or reads escaped text.",
 	Cause:   "A field is taken from the wrong part of the event, or left as it was on the wire.",
-	Fix:     "Fill in message.id, sender, target and mentioned from the event, with the ids that a send uses, and undo the platform's escaping.",
+	Fix:     "Fill in message.id, sender, target and mentioned from the event, with the ids that a send uses, and undo the platform's escaping. A caption is text, and a mention is the whole name.",
 	check: func(q *inquiry) {
 		for _, c := range q.Heard {
 			if c.Err != nil {
@@ -38,6 +38,22 @@ func (h *hearing) handledAgain() bool {
 	return slices.ContainsFunc(h.prompts, func(c *crashsim.Heard) bool { return c.Outcome == lifecycle.Dispatched && c != h.prompts[0] })
 }
 
+// misreading is the likely cause of a wrong field.
+func (h *hearing) misreading(field string) string {
+	switch mention := field == "mentioned"; {
+	case field == "the text" && len(h.Files) > 0:
+		return "the caption of a file or an image is not read"
+	case mention && len(h.Files) > 0:
+		return "a mention in a caption is not read"
+	case mention && h.MentionsLast:
+		return "a mention is looked for only at the start, or its offset is not read as UTF-16 units"
+	case mention && h.says != nil && h.says.NearMentions:
+		return "the bot's name inside a longer name, a word or an e-mail address is taken for a mention"
+	default:
+		return field + " does not match the event"
+	}
+}
+
 func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	m := c.Message
 	sender := cmp.Or(m.Sender, &lifecycle.Sender{})
@@ -55,7 +71,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	}
 	differs := func(wrong bool, field string, got, want any) {
 		if wrong && q.driven("inbound."+strings.TrimPrefix(field, "the ")) {
-			q.because(field+" does not match the event", h.Moment.Seq, c.Start.Seq).warnIf(field == "mentioned" && q.Profile.Inbound.MentionsUnverified).
+			q.because(h.misreading(field), h.Moment.Seq, c.Start.Seq).warnIf(field == "mentioned" && q.Profile.Inbound.MentionsUnverified).
 				report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}

@@ -49,6 +49,9 @@ func contentOf(m *fake.Message) *content {
 		named.WriteString("<@" + id + "> ")
 	}
 	c := &content{text: named.String() + m.Text, pings: mentions{users: m.Mentions}}
+	for _, file := range m.Files {
+		c.attachments = append(c.attachments, attachmentOf(file, file.ID, file.URL))
+	}
 	if m.Edited {
 		c.editedAt = m.SentAt
 	}

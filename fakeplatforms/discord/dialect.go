@@ -52,7 +52,7 @@ func (Dialect) Profile() *fake.Profile { return profile }
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := newID(serial, userDigit)
 	return fake.Identity{
-		UserID: id, Token: base64.RawStdEncoding.EncodeToString([]byte(id)) + ".Gconfm." + secret,
+		UserID: id, Name: botName(id), Token: base64.RawStdEncoding.EncodeToString([]byte(id)) + ".Gconfm." + secret,
 		Connection: map[string]string{"botUserId": id, "applicationId": id, "guildId": guildID, "publicKey": publicKey(id)},
 	}
 }
@@ -61,6 +61,9 @@ func publicKey(applicationID string) string {
 	key := sha256.Sum256([]byte(applicationID))
 	return hex.EncodeToString(key[:])
 }
+
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return newID(serial, otherDigit) }
 
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return newID(serial, userDigit) }

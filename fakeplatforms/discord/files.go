@@ -34,6 +34,10 @@ type attachment struct {
 	file fake.File
 }
 
+func attachmentOf(file fake.File, id, address string) attachment {
+	return attachment{ID: id, Filename: file.Name, ContentType: file.MimeType, Size: len(file.Data), URL: address, ProxyURL: address, file: file}
+}
+
 // attach adds a request's files. If it lists attachments, the old ones that it leaves out go.
 func (c *content) attach(r *request, in channel) *fake.Refusal {
 	listed := r.field("attachments")
@@ -66,10 +70,9 @@ func (c *content) attach(r *request, in channel) *fake.Refusal {
 		}
 		id := newID(r.NewSerial(), otherDigit)
 		address := r.BaseURL() + attachmentPath + in.id() + "/" + id + "/" + url.PathEscape(file.Name)
-		c.attachments = append(c.attachments, attachment{
-			ID: id, Filename: file.Name, ContentType: file.MimeType, Size: len(file.Data), URL: address, ProxyURL: address,
-			Duration: entry.Get("duration_secs").Float(), Waveform: entry.Get("waveform").String(), file: file,
-		})
+		added := attachmentOf(file, id, address)
+		added.Duration, added.Waveform = entry.Get("duration_secs").Float(), entry.Get("waveform").String()
+		c.attachments = append(c.attachments, added)
 	}
 	if len(c.attachments) > fileLimit {
 		return overLimit("attachments", fileLimit)

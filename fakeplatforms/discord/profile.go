@@ -102,7 +102,7 @@ var profile = &fake.Profile{
 		fake.Card:  {Silent: true, Deletable: true},
 	},
 	IdempotencyKeys: true,
-	Inbound:         fake.Inbound{Repeats: true, ThreadsAreChats: true},
+	Inbound:         fake.Inbound{Repeats: true, ThreadsAreChats: true, Captions: true},
 	Unauthorized:    unauthorized,
 	RateLimited:     refusal("rate-limited", fake.RateLimit, http.StatusTooManyRequests, 0, "You are being rate limited."),
 	ServerError:     refusal("server-error", fake.Transient, http.StatusInternalServerError, 0, "500: Internal Server Error"),

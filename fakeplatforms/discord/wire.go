@@ -56,8 +56,10 @@ func userOnWire(bot *fake.Account, id string) wireUser {
 	if bot.IsHuman(id) {
 		return wireUser{ID: id, Username: bot.Username(id), Discriminator: "0"}
 	}
-	return wireUser{ID: id, Username: "bot" + id, Discriminator: "0001", Bot: true}
+	return wireUser{ID: id, Username: botName(id), Discriminator: "0001", Bot: true}
 }
+
+func botName(id string) string { return "bot" + id }
 
 func membership() object {
 	return object{"roles": []string{}, "joined_at": timestamp(time.UnixMilli(epoch)), "deaf": false, "mute": false, "flags": 0}

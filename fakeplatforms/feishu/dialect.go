@@ -57,7 +57,7 @@ func (Dialect) Profile() *fake.Profile { return profile }
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id, encryptKey := newID("ou_", serial), "key-"+secret
-	return fake.Identity{UserID: id, ClientSecret: secret, Token: "t-" + secret, WebhookSecret: encryptKey, Connection: map[string]string{
+	return fake.Identity{UserID: id, Name: botName, ClientSecret: secret, Token: "t-" + secret, WebhookSecret: encryptKey, Connection: map[string]string{
 		"appId": fmt.Sprintf("cli_%016x", serial), "botOpenId": id, "encryptKey": encryptKey, "verificationToken": "verify-" + secret,
 	}}
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
@@ -54,7 +53,7 @@ func (Dialect) Push(event *fake.Event, secret string, proof fake.Proof) (http.He
 	if proof == fake.NoProof {
 		return header, body
 	}
-	key, timestamp, nonce := proof.Secret(secret), strconv.FormatInt(time.Now().Unix(), 10), rand.Text()
+	key, timestamp, nonce := proof.Secret(secret), strconv.FormatInt(proof.Time().Unix(), 10), rand.Text()
 	body = fake.Encode(fake.Object{"encrypt": encrypt(key, body)})
 	header.Set("X-Lark-Request-Timestamp", timestamp)
 	header.Set("X-Lark-Request-Nonce", nonce)

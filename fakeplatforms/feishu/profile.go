@@ -30,7 +30,7 @@ var profile = &fake.Profile{
 	},
 	IdempotencyKeys: true,
 	Inbound: fake.Inbound{
-		Acknowledged: true, Redelivers: true, Repeats: true, BotsUnheard: true, NoEdits: true,
+		Acknowledged: true, Redelivers: true, Repeats: true, BotsUnheard: true, NoEdits: true, DatedProof: true,
 		Deadline: 3 * time.Second, Retries: []time.Duration{15 * time.Second, 5 * time.Minute, time.Hour, 6 * time.Hour}, GivesUp: true,
 	},
 	Streams:      fake.Streams{Lifetime: streamLifetime},

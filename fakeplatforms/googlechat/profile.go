@@ -25,7 +25,7 @@ var profile = &fake.Profile{
 	IdempotencyKeys: true, WaitUnstated: true,
 	Inbound: fake.Inbound{
 		Acknowledged: true, Deadline: 30 * time.Second, Retries: []time.Duration{time.Second, 10 * time.Second}, GivesUp: true,
-		Repeats: true, BotsOptIn: true, MentionsOnly: true, NoEdits: true,
+		Repeats: true, BotsOptIn: true, MentionsOnly: true, NoEdits: true, DatedProof: true, DateRequired: true,
 	},
 	Unauthorized: unauthenticated,
 	RateLimited:  refusal("quota", fake.RateLimit, http.StatusTooManyRequests, "RESOURCE_EXHAUSTED", "Resource has been exhausted (e.g. check quota)."),

@@ -31,7 +31,7 @@ func (Dialect) Announce(event fake.Event) []fake.Event {
 func (Dialect) Push(event *fake.Event, _ string, proof fake.Proof) (http.Header, []byte) {
 	message, space := heardOnWire(event), spaceOnWire(event.Chat)
 	body := fake.Object{"type": "MESSAGE", "eventTime": event.At.UTC(), "space": space, "user": message["sender"], "message": message}
-	project, now := event.Bot.Connection["projectNumber"], time.Now()
+	project, now := event.Bot.Connection["projectNumber"], proof.Time()
 	address, setting, _ := strings.Cut(event.Bot.Webhook().URL, "#")
 	claims := fake.Object{"iss": "https://accounts.google.com", "aud": address, "email": chatAccount, "email_verified": true}
 	switch setting {

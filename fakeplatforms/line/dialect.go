@@ -46,7 +46,7 @@ func (Dialect) Profile() *fake.Profile { return profile }
 // Identity implements [fake.Dialect].
 func (d Dialect) Identity(serial int64, secret string) fake.Identity {
 	channelSecret := "channel" + secret
-	return fake.Identity{UserID: d.HumanID(serial), Token: secret + "/+=", WebhookSecret: channelSecret, Connection: map[string]string{"channelSecret": channelSecret}}
+	return fake.Identity{UserID: d.HumanID(serial), Name: botName, Token: secret + "/+=", WebhookSecret: channelSecret, Connection: map[string]string{"channelSecret": channelSecret}}
 }
 
 // HumanID implements [fake.Dialect].

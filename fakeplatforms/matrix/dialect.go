@@ -33,10 +33,14 @@ func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	userID := "@" + name + ":" + serverName
 	return fake.Identity{
 		UserID:     userID,
+		Name:       displayName(userID),
 		Token:      "syt_" + urlSafe.EncodeToString([]byte(name)) + "_" + secret,
 		Connection: map[string]string{"userId": userID, "deviceId": fmt.Sprint("DEVICE", serial)},
 	}
 }
+
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return mediaURI(serial) }
 
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return fmt.Sprintf("@alice%d:%s", serial, serverName) }

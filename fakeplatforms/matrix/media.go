@@ -21,6 +21,10 @@ var (
 
 func contentURI(server, id string) string { return "mxc://" + server + "/" + id }
 
+func mediaURI(serial int64) string {
+	return contentURI(serverName, opaque(fmt.Sprint("media", serial))[:24])
+}
+
 // upload keeps the body as it came, so a multipart form becomes a broken file.
 func upload(r request) fake.Response {
 	name := r.HTTP.URL.Query().Get("filename")
@@ -32,7 +36,7 @@ func upload(r request) fake.Response {
 	case !utf8.ValidString(name):
 		return r.Refuse(invalid(fmt.Sprintf("Invalid UTF-8 filename parameter: %q", name)))
 	}
-	uri := contentURI(serverName, opaque(fmt.Sprint("media", r.NewSerial()))[:24])
+	uri := mediaURI(r.NewSerial())
 	mimeType := cmp.Or(r.HTTP.Header.Get("Content-Type"), "application/octet-stream")
 	r.SaveFile(uri, fake.File{Name: name, MimeType: mimeType, Data: r.Body})
 	return ok(object{"content_uri": uri})

@@ -31,7 +31,7 @@ var profile = &fake.Profile{
 		fake.Voice: {Deletable: true, Findable: true, Taggable: true},
 	},
 	IdempotencyKeys: true, RateLimitPerAccount: true,
-	Inbound:      fake.Inbound{Redelivers: true, Repeats: true, BotsUnmarked: true},
+	Inbound:      fake.Inbound{Redelivers: true, Repeats: true, BotsUnmarked: true, BareMentions: true, Captions: true},
 	Unauthorized: unknownToken, RateLimited: rateLimited, ServerError: serverError,
 	RoleOf: roleOf,
 	Refusals: []*fake.Refusal{

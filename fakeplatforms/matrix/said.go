@@ -38,6 +38,14 @@ func saidText(said *fake.Message) object {
 		}
 	}
 	content["msgtype"], content["body"], content["m.mentions"] = "m.text", said.Text, object{}
+	if len(said.Files) > 0 {
+		// A body that differs from the filename is a caption.
+		file := said.Files[0]
+		content["url"], content["filename"], content["info"] = file.ID, file.Name, object{"mimetype": file.MimeType, "size": len(file.Data)}
+		if content["msgtype"] = "m.file"; file.IsImage() {
+			content["msgtype"] = "m.image"
+		}
+	}
 	if len(said.Mentions) == 0 {
 		return content
 	}

@@ -53,8 +53,11 @@ func (Dialect) Profile() *fake.Profile { return profile }
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := newID("user", serial)
-	return fake.Identity{UserID: id, Token: secret, Connection: map[string]string{"botUserId": id, "teamId": teamID}}
+	return fake.Identity{UserID: id, Name: usernameOf(id), Token: secret, Connection: map[string]string{"botUserId": id, "teamId": teamID}}
 }
+
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return newID("file", serial) }
 
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return newID("user", serial) }

@@ -27,6 +27,7 @@ var profile = &fake.Profile{
 	Threads: true, Replies: fake.ThreadReplies,
 	Kinds:           map[fake.Kind]fake.Abilities{fake.Text: anyPost, fake.Media: anyPost, fake.Card: anyPost},
 	IdempotencyKeys: true, RateLimitPerAccount: true,
+	Inbound:      fake.Inbound{Captions: true},
 	Unauthorized: sessionExpired, RateLimited: rateLimited, ServerError: saveFailed,
 	RoleOf:   roleOf,
 	Refusals: []*fake.Refusal{sessionExpired, forbidden, archived},

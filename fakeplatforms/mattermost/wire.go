@@ -12,7 +12,7 @@ type props = map[string]json.RawMessage
 
 // stored is what a post holds beside what a reader sees of it.
 type stored struct {
-	// requested says that a bot's request wrote it. Else its text and its tag are all there is.
+	// requested says that a bot's request wrote it. Else its text, files and tag are all there is.
 	requested bool
 	message   string
 	props     props
@@ -65,6 +65,9 @@ func onWire(m *fake.Message) post {
 		p.Message = m.Text
 		for _, id := range m.Mentions {
 			p.Message = "@" + usernameOf(id) + " " + p.Message
+		}
+		for _, file := range m.Files {
+			p.FileIDs = append(p.FileIDs, file.ID)
 		}
 	}
 	if m.FromBot {

@@ -3,7 +3,6 @@ package slack
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -46,9 +45,9 @@ func contentOf(m *fake.Message) *content {
 	c.text += escaper.Replace(m.Text)
 	// A tag that Slack would refuse cannot be on a message.
 	_ = c.readMetadata(string(m.Tag))
-	for i, file := range m.Files {
-		id := newID("F", int64(m.Serial)) + "W" + strconv.Itoa(i)
-		c.uploads = append(c.uploads, &upload{id: id, name: file.Name, owner: m.Sender, created: m.SentAt, data: file.Data})
+	for _, file := range m.Files {
+		u := uploadOf(file)
+		u.owner, u.created, c.uploads = m.Sender, m.SentAt, append(c.uploads, u)
 	}
 	if m.Edited {
 		c.editedAt = m.SentAt

@@ -39,10 +39,13 @@ func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := newID("U", serial)
 	appToken := appTokenPrefix + "1-" + appID(id) + "-" + id[1:] + "-" + secret
 	return fake.Identity{
-		UserID: id, Token: "xoxb-" + id[1:] + "-" + secret, OtherTokens: []string{appToken}, WebhookSecret: secret,
+		UserID: id, Name: botName, Token: "xoxb-" + id[1:] + "-" + secret, OtherTokens: []string{appToken}, WebhookSecret: secret,
 		Connection: map[string]string{"botUserId": id, "teamId": teamID, "appToken": appToken, "signingSecret": secret},
 	}
 }
+
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return newID("F", serial) }
 
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return newID("U", serial) }

@@ -32,7 +32,15 @@ func findUpload(call *fake.Call, id string) *upload {
 	if !found {
 		return nil
 	}
-	return new(file.Native.(upload))
+	return uploadOf(file)
+}
+
+// uploadOf also speaks for a file that no request made.
+func uploadOf(file fake.File) *upload {
+	if u, uploaded := file.Native.(upload); uploaded {
+		return &u
+	}
+	return &upload{id: file.ID, name: file.Name, permalink: file.URL, created: time.Now(), data: file.Data, completed: true}
 }
 
 func (u *upload) save(call *fake.Call) { call.SaveFile(u.id, fake.File{Native: *u}) }

@@ -78,7 +78,7 @@ var profile = &fake.Profile{
 		fake.Media: {},
 	},
 	Inbound: fake.Inbound{
-		Acknowledged: true, Redelivers: true, Repeats: true,
+		Acknowledged: true, Redelivers: true, Repeats: true, Captions: true, DatedProof: true, DateRequired: true,
 		Deadline: 3 * time.Second, Retries: []time.Duration{0, time.Minute, 5 * time.Minute}, GivesUp: true,
 	},
 	Streams:      fake.Streams{Lifetime: streamLifetime, ThreadsOnly: true},

@@ -28,7 +28,7 @@ var profile = &fake.Profile{
 	Streams:    fake.Streams{Lifetime: streamLifetime},
 	Inbound: fake.Inbound{
 		Acknowledged: true, Deadline: 15 * time.Second, Retries: []time.Duration{time.Second, 10 * time.Second}, GivesUp: true,
-		Repeats: true, BotsUnheard: true, MentionsOnly: true,
+		Repeats: true, BotsUnheard: true, MentionsOnly: true, DatedProof: true, DateRequired: true,
 	},
 	Unauthorized: notRegistered,
 	RateLimited:  refusal("throttled", fake.RateLimit, http.StatusTooManyRequests, "Throttled", "Too many requests."),

@@ -32,7 +32,7 @@ func (Dialect) Announce(event fake.Event) []fake.Event {
 
 // Push implements [fake.Pusher].
 func (Dialect) Push(event *fake.Event, _ string, proof fake.Proof) (http.Header, []byte) {
-	header, now := http.Header{"Content-Type": {"application/json; charset=utf-8"}}, time.Now()
+	header, now := http.Header{"Content-Type": {"application/json; charset=utf-8"}}, proof.Time()
 	if token := proof.JWT(fake.Object{
 		"iss": issuer, "aud": appIDOf(event.Bot), "serviceurl": serviceURL(event.Bot), "nbf": now.Unix(), "exp": now.Add(time.Hour).Unix(),
 	}); token != "" {

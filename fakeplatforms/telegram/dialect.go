@@ -29,10 +29,13 @@ func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := strconv.FormatInt(firstBotID+serial, 10)
 	webhookSecret := "hook-" + secret
 	return fake.Identity{
-		UserID: id, Token: id + ":" + secret,
+		UserID: id, Name: userOnWire(id, true).Username, Token: id + ":" + secret,
 		WebhookSecret: webhookSecret, Connection: map[string]string{"webhookSecret": webhookSecret},
 	}
 }
+
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return fileID(serial) }
 
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return strconv.FormatInt(firstUserID+serial, 10) }

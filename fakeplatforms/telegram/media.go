@@ -64,9 +64,10 @@ func withCaption(call *fake.Call, kind, reference string, caption source) (*cont
 		return nil, refusal
 	}
 	text, refusal := caption.parse(captionLimit, captionTooLong)
-	id := "BQAC" + strconv.FormatInt(call.NewSerial(), 10)
-	return &content{formatted: text, media: &media{kind: kind, id: id, file: file}}, refusal
+	return &content{formatted: text, media: &media{kind: kind, id: fileID(call.NewSerial()), file: file}}, refusal
 }
+
+func fileID(serial int64) string { return "BQAC" + strconv.FormatInt(serial, 10) }
 
 // findFile follows a reference: attach://part, a URL, a file_id or, if it is
 // empty, the part that is named for the kind.

@@ -83,7 +83,7 @@ var profile = &fake.Profile{
 		fake.Card:  {Silent: true, Deletable: true},
 	},
 	Inbound: fake.Inbound{
-		Acknowledged: true, Redelivers: true, InOrder: true, BotsOptIn: true, Deadline: time.Minute,
+		Acknowledged: true, Redelivers: true, InOrder: true, BotsOptIn: true, MentionOffsets: true, Captions: true, Deadline: time.Minute,
 		Retries: []time.Duration{0, 2 * time.Second, 4 * time.Second, 8 * time.Second, 16 * time.Second, 32 * time.Second, time.Minute},
 	},
 	Unauthorized: unauthorized,

@@ -3,6 +3,7 @@ package telegram
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	fake "github.com/conform/conform/fakeplatforms"
 )
@@ -141,7 +142,7 @@ func aloneOnWire(chat *fake.Chat, m *fake.Message) *wireMessage {
 	return wire
 }
 
-// contentOf also speaks for a message that no request made. Its mentions lead its text.
+// contentOf also speaks for a message that no request made.
 func contentOf(m *fake.Message) *content {
 	if c, sent := m.Native.(*content); sent {
 		return c
@@ -150,7 +151,16 @@ func contentOf(m *fake.Message) *content {
 	for _, id := range m.Mentions {
 		mentions += "@" + userOnWire(id, number(id) > firstBotID).Username + " "
 	}
-	return &content{formatted: formatted{text: mentions + m.Text}}
+	c := &content{formatted: formatted{text: mentions + m.Text}}
+	if m.MentionsLast {
+		c.text = strings.TrimSpace(m.Text + " " + mentions)
+	}
+	if len(m.Files) > 0 {
+		if c.media = (&media{kind: "document", id: m.Files[0].ID, file: m.Files[0]}); c.media.file.IsImage() {
+			c.media.kind = "photo"
+		}
+	}
+	return c
 }
 
 func (c *content) putOn(wire *wireMessage) {

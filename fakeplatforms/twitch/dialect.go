@@ -35,7 +35,7 @@ func (Dialect) Profile() *fake.Profile { return profile }
 // Identity implements [fake.Dialect].
 func (Dialect) Identity(serial int64, secret string) fake.Identity {
 	id := newID(serial)
-	return fake.Identity{UserID: id, Token: secret, Connection: map[string]string{"userId": id, "nick": login(id), "clientId": clientID}}
+	return fake.Identity{UserID: id, Name: login(id), Token: secret, Connection: map[string]string{"userId": id, "nick": login(id), "clientId": clientID}}
 }
 
 // Configure implements [fake.Configurer].

@@ -35,7 +35,7 @@ var profile = &fake.Profile{
 	TextLimit: textLimit, TextOverflow: textLimit + 1, OneLine: true,
 	Replies:      fake.NativeReplies,
 	Kinds:        map[fake.Kind]fake.Abilities{fake.Text: {}},
-	Inbound:      fake.Inbound{NoEdits: true, BotsUnmarked: true},
+	Inbound:      fake.Inbound{NoEdits: true, BotsUnmarked: true, BareMentions: true},
 	WaitUnstated: true,
 	Unauthorized: unauthorized,
 	RateLimited:  dropped("too-quick", fake.RateLimit, "msg_ratelimit", "Your message was not sent because you are sending messages too quickly."),

@@ -41,6 +41,9 @@ func (d Dialect) Identity(serial int64, secret string) fake.Identity {
 
 func phoneID(number string) string { return "10" + number }
 
+// FileID implements [fake.Attacher].
+func (Dialect) FileID(serial int64) string { return mediaID(serial) }
+
 // HumanID implements [fake.Dialect].
 func (Dialect) HumanID(serial int64) string { return fmt.Sprintf("1555%09d", serial) }
 
@@ -100,8 +103,13 @@ func onOwnPhone(handle func(*fake.Call) fake.Response) func(*fake.Call) fake.Res
 }
 
 func getObject(call *fake.Call) fake.Response {
-	number := call.Account.UserID
-	if call.HTTP.PathValue("phone") != phoneID(number) {
+	number, id := call.Account.UserID, call.HTTP.PathValue("phone")
+	if file, _ := call.File(id); file.URL != "" {
+		media := mediaOf(file)
+		media["messaging_product"], media["url"], media["file_size"] = "whatsapp", file.URL, len(file.Data)
+		return fake.JSON(http.StatusOK, media)
+	}
+	if id != phoneID(number) {
 		return call.NotModelled()
 	}
 	return fake.JSON(http.StatusOK, fake.Object{"id": phoneID(number), "display_phone_number": "+" + number[:1] + " " + number[1:4] + "-" + number[4:], "verified_name": "Bot"})

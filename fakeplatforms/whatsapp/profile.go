@@ -26,7 +26,7 @@ var profile = &fake.Profile{
 	RateLimitPerAccount: true, WaitUnstated: true,
 	Inbound: fake.Inbound{
 		Acknowledged: true, Redelivers: true, Deadline: 20 * time.Second, Retries: []time.Duration{time.Second, time.Minute, time.Hour},
-		Repeats: true, BotsUnheard: true, NoEdits: true, MentionsUnverified: true,
+		Repeats: true, BotsUnheard: true, NoEdits: true, MentionsUnverified: true, Captions: true,
 	},
 	Unauthorized: badToken,
 	RateLimited:  refusal("throughput", fake.RateLimit, http.StatusBadRequest, 130429, "Rate limit hit: Cloud API message throughput has been reached."),

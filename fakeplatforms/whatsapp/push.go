@@ -1,6 +1,7 @@
 package whatsapp
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
 	"strconv"
@@ -48,12 +49,24 @@ func asStatus(item fake.Object, event *fake.Event) fake.Object {
 	return item
 }
 
+func mediaOf(file fake.File) fake.Object {
+	sum := sha256.Sum256(file.Data)
+	return fake.Object{"id": file.ID, "mime_type": file.MimeType, "sha256": sum[:]}
+}
+
 func asMessage(item fake.Object, event *fake.Event) fake.Object {
 	m, text := &event.Message, ""
 	for _, number := range m.Mentions {
 		text += "@" + number + " "
 	}
-	item["from"], item["type"], item["text"] = m.Sender, "text", fake.Object{"body": text + m.Text}
+	kind, content := "text", fake.Object{"body": text + m.Text}
+	if len(m.Files) > 0 {
+		kind, content = "image", mediaOf(m.Files[0])
+		if content["caption"] = text + m.Text; !m.Files[0].IsImage() {
+			kind, content["filename"] = "document", m.Files[0].Name
+		}
+	}
+	item["from"], item["type"], item[kind] = m.Sender, kind, content
 	if event.Chat.Kind != fake.Direct {
 		item["group_id"] = m.Chat
 	}

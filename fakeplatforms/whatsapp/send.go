@@ -148,12 +148,14 @@ func addInteractive(draft *fake.Message, content gjson.Result) (refused *fake.Re
 	return refused
 }
 
+func mediaID(serial int64) string { return strconv.FormatInt(1e15+serial, 10) }
+
 func uploadMedia(call *fake.Call) fake.Response {
 	file, found := call.Params().File("file")
 	if !found {
 		return call.Refuse(invalid("file is required"))
 	}
-	id := strconv.FormatInt(1e15+call.NewSerial(), 10)
+	id := mediaID(call.NewSerial())
 	call.SaveFile(id, file)
 	return fake.JSON(http.StatusOK, fake.Object{"id": id})
 }

@@ -43,7 +43,7 @@ func (Dialect) Profile() *fake.Profile { return profile }
 
 // Identity implements [fake.Dialect]. The token is the cookie zpw_sek of an earlier login.
 func (d Dialect) Identity(serial int64, secret string) fake.Identity {
-	return fake.Identity{UserID: d.HumanID(serial), Token: secret, Connection: map[string]string{
+	return fake.Identity{UserID: d.HumanID(serial), Name: botName, Token: secret, Connection: map[string]string{
 		"imei": fmt.Sprintf("00000000-0000-4000-8000-%012d", serial), "userAgent": "Mozilla/5.0",
 	}}
 }

@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
+	"time"
 
 	"github.com/conform/conform/adapters/transport"
 )
@@ -20,11 +22,19 @@ func (a *adapter) takePush(ctx context.Context, push *http.Request, body []byte)
 		// The check of the address is encrypted, and not signed.
 		return http.StatusOK, object{"challenge": pushed.Challenge}
 	}
-	signed := push.Header.Get("X-Lark-Request-Timestamp") + push.Header.Get("X-Lark-Request-Nonce") + key + string(body)
-	if !transport.Proves(push.Header.Get("X-Lark-Signature"), fmt.Sprintf("%x", sha256.Sum256([]byte(signed)))) || !readable {
+	stamp := push.Header.Get("X-Lark-Request-Timestamp")
+	signed := stamp + push.Header.Get("X-Lark-Request-Nonce") + key + string(body)
+	if !transport.Proves(push.Header.Get("X-Lark-Signature"), fmt.Sprintf("%x", sha256.Sum256([]byte(signed)))) || !readable || isReplay(stamp) {
 		return http.StatusUnauthorized, nil
 	}
 	return a.Pass(ctx, a.eventOf(pushed)), nil
+}
+
+// isReplay leaves room for Feishu's retries, which go on for over seven hours. The form of a
+// stamp is not documented, so one that is no number passes.
+func isReplay(stamp string) bool {
+	seconds, err := strconv.ParseInt(stamp, 10, 64)
+	return err == nil && time.Since(time.Unix(seconds, 0)) > 12*time.Hour
 }
 
 func decrypt(key string, body []byte) (pushed envelope, readable bool) {

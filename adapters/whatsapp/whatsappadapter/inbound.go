@@ -1,6 +1,7 @@
 package whatsappadapter
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -25,9 +26,10 @@ type change struct {
 		Profile struct{ Name string }
 	}
 	Messages []struct {
-		ID, From, Type string
-		GroupID        string `json:"group_id"`
-		Text           struct{ Body string }
+		ID, From               string
+		GroupID                string `json:"group_id"`
+		Text                   struct{ Body string }
+		Image, Video, Document struct{ Caption string }
 	}
 }
 
@@ -66,7 +68,8 @@ func (c change) events() (events []lifecycle.Event) {
 		names[contact.ID] = contact.Profile.Name
 	}
 	for _, m := range c.Messages {
-		if m.Type != "text" {
+		text := cmp.Or(m.Text.Body, m.Image.Caption, m.Video.Caption, m.Document.Caption)
+		if text == "" {
 			continue
 		}
 		target := lifecycle.Target{Kind: lifecycle.TargetDirect, ID: m.From}
@@ -74,9 +77,9 @@ func (c change) events() (events []lifecycle.Event) {
 			target = lifecycle.Target{Kind: lifecycle.TargetGroup, ID: m.GroupID}
 		}
 		events = append(events, lifecycle.Event{
-			Mentioned: slices.Contains(atNumber.FindAllString(m.Text.Body, -1), "@"+c.Metadata.Number),
+			Mentioned: slices.Contains(atNumber.FindAllString(text, -1), "@"+c.Metadata.Number),
 			Message: lifecycle.Message{
-				ID: m.ID, Target: target, Sender: &lifecycle.Sender{ID: m.From, Name: names[m.From]}, Payloads: []lifecycle.Payload{{Text: m.Text.Body}},
+				ID: m.ID, Target: target, Sender: &lifecycle.Sender{ID: m.From, Name: names[m.From]}, Payloads: []lifecycle.Payload{{Text: text}},
 			},
 		})
 	}
