@@ -12,16 +12,20 @@ import (
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/internal/stored"
 )
 
-// The limits of a saved plan.
+var planFile = stored.Format{
+	Name: "plan", Remedy: "restore it from version control, or save it again with conform run",
+	VersionField: "formatVersion", Newest: 1, MaxMiB: 16, Strict: true,
+}
+
+// The other limits of a saved plan.
 const (
-	planFormat   = 1
-	maxPlanBytes = 16 << 20
-	maxSteps     = 200
-	maxAccounts  = 8
-	maxChatter   = 1000
-	maxRealWait  = 5 * time.Minute
+	maxSteps    = 200
+	maxAccounts = 8
+	maxChatter  = 1000
+	maxRealWait = 5 * time.Minute
 )
 
 // SavedPlan is a plan as a file holds it.
@@ -38,49 +42,16 @@ func EncodePlan(plan *Plan, platform string) ([]byte, error) {
 	encoder := json.NewEncoder(&file)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(SavedPlan{planFormat, platform, plan})
+	err := encoder.Encode(SavedPlan{planFile.Newest, platform, plan})
 	return file.Bytes(), err
 }
 
 // ReadPlan reads what EncodePlan gave.
 func ReadPlan(r io.Reader) (saved SavedPlan, err error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxPlanBytes+1))
-	if err != nil {
-		return saved, err
-	} else if len(data) > maxPlanBytes {
-		return saved, fmt.Errorf("it is larger than %d MiB, the limit for a plan", maxPlanBytes>>20)
+	if err = planFile.Decode(r, &saved); err == nil && (saved.Plan == nil || len(saved.Plan.Steps) == 0) {
+		err = errors.New("it has no steps")
 	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	// The version comes first, since a later format may not fit this one's fields.
-	var head struct{ FormatVersion int }
-	switch err := json.Unmarshal(data, &head); {
-	case err != nil && json.Valid(data):
-		return saved, errors.New("its formatVersion is not a whole number, so it is not a plan that conform saved")
-	case err != nil:
-		return saved, fmt.Errorf("it is not whole JSON in UTF-8: %s", describeJSONError(data, err))
-	case head.FormatVersion > planFormat:
-		return saved, fmt.Errorf("it has format %d, and this conform reads %d: use a later release", head.FormatVersion, planFormat)
-	case head.FormatVersion < 1:
-		return saved, errors.New("it has no formatVersion, so it is not a plan that conform saved")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&saved); err != nil {
-		return saved, fmt.Errorf("it does not fit a plan: %s", describeJSONError(data, err))
-	} else if saved.Plan == nil || len(saved.Plan.Steps) == 0 {
-		return saved, errors.New("it has no steps")
-	}
-	return saved, nil
-}
-
-func describeJSONError(data []byte, err error) string {
-	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Sprintf("line %d: %s cannot be a %s", lineAt(mistyped.Offset), mistyped.Field, mistyped.Value)
-	} else if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Sprintf("line %d: %v", lineAt(broken.Offset), err)
-	}
-	return strings.TrimPrefix(err.Error(), "json: ")
+	return saved, err
 }
 
 // Check finds what keeps a plan from being run on a platform.
@@ -95,7 +66,7 @@ func (p *Plan) Check(profile *fake.Profile) error {
 	}
 	for _, fault := range p.Faults {
 		switch {
-		case !fault.Kind.Known() && fault.Kind != Refuse && fault.Kind != SlowDisk:
+		case !fault.Kind.Known() && !slices.Contains([]fake.FaultKind{Refuse, SlowDisk, FailingDisk}, fault.Kind):
 			return fmt.Errorf("there is no fault %q", fault.Kind)
 		case fault.Kind == fake.NativeError && profile.Refusal(fault.Error) == nil:
 			return fmt.Errorf("%s has no error %q", profile.Title, fault.Error)

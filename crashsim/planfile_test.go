@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
@@ -34,8 +35,10 @@ var _ = Describe("a saved plan", func() {
 		Expect(crashsim.EncodePlan(plan, "qa")).To(MatchJSON(file))
 	})
 
-	It("reads the same with a byte order mark and CRLF", func() {
+	It("reads the same with a byte order mark and CRLF, and as PowerShell saves it", func() {
 		plan, _ := read(file)
+		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)
+		Expect(read(utf16)).To(Equal(plan))
 		Expect(read("\uFEFF" + strings.ReplaceAll(file, "\n", "\r\n"))).To(Equal(plan))
 	})
 
@@ -45,7 +48,7 @@ var _ = Describe("a saved plan", func() {
 			_, err := read(strings.Replace(file, from, to, 1))
 			Expect(err).To(MatchError(ContainSubstring(cause)))
 		},
-		Entry("if it is cut short", "\n}\n", "", "not whole JSON"),
+		Entry("if it is cut short", "\n}\n", "", "cut short"),
 		Entry("in a later format", `"formatVersion": 1`, `"formatVersion": 2`, "use a later release"),
 		Entry("if it is some other JSON", `"formatVersion"`, `"schemaVersion"`, "not a plan"),
 		Entry("for a misspelt field", `"crashes"`, `"crash"`, `unknown field "crash"`),

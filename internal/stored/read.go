@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -23,23 +22,22 @@ type Format struct {
 	VersionField string
 	Newest       int
 	MaxMiB       int
-	// Strict refuses unknown fields. In a file that people edit, they are slips.
+	// Strict refuses fields that are unknown or given twice. In a file that people edit, they are slips.
 	Strict bool
 }
 
 // ErrEmpty is the cause of the error for a file that holds nothing.
 var ErrEmpty = errors.New("it is empty")
 
-var mergeMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
-
-// Read decodes a file, which is UTF-8 or has a byte order mark.
+// Read decodes the file at a path, which its errors name.
 func (f Format) Read(path string, into any) error {
-	text, err := f.text(path)
+	file, err := os.Open(path)
 	if err == nil {
-		err = f.decode(text, into)
+		defer file.Close()
+		err = f.Decode(file, into)
 	}
 	if err != nil {
-		return f.Unreadable(path, err)
+		return f.Unreadable(path, withoutPath(err))
 	}
 	return nil
 }
@@ -49,24 +47,23 @@ func (f Format) Unreadable(path string, cause error) error {
 	return fmt.Errorf("cannot read the %s %s: %w", f.Name, path, cause)
 }
 
-func (f Format) text(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	defer file.Close()
+// Decode reads a file's content, which is UTF-8 or has a byte order mark.
+func (f Format) Decode(file io.Reader, into any) error {
 	limit := f.MaxMiB << 20
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
-	if len(text) > limit {
-		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a %s", f.MaxMiB, f.Name)
+	switch {
+	case err != nil:
+		return err
+	case len(text) > limit:
+		return fmt.Errorf("it is larger than %d MiB, the limit for a %s", f.MaxMiB, f.Name)
+	case len(bytes.TrimSpace(text)) == 0:
+		return fmt.Errorf("%w: %s", ErrEmpty, f.Remedy)
+	default:
+		return f.parse(text, into)
 	}
-	return text, withoutPath(err)
 }
 
-func (f Format) decode(text []byte, into any) error {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return fmt.Errorf("%w: %s", ErrEmpty, f.Remedy)
-	}
+func (f Format) parse(text []byte, into any) error {
 	// The version comes first, since a later format may not fit this one's fields.
 	var fields map[string]json.RawMessage
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &fields)); ok {
@@ -74,8 +71,10 @@ func (f Format) decode(text []byte, into any) error {
 	}
 	var version int
 	switch err := json.Unmarshal(fields[f.VersionField], &version); {
+	case fields[f.VersionField] == nil:
+		return fmt.Errorf("it has no %s, so it is not a %s of conform's", f.VersionField, f.Name)
 	case err != nil || version < 1:
-		return fmt.Errorf("it has no %s that is a whole number from 1, so it is not a %s of conform's", f.VersionField, f.Name)
+		return fmt.Errorf("its %s is %.20s: write a plain whole number, such as %d", f.VersionField, fields[f.VersionField], f.Newest)
 	case version > f.Newest:
 		return fmt.Errorf("it has the newer format %d, and this conform reads up to %d: use a later release", version, f.Newest)
 	case !utf8.Valid(text):
@@ -83,6 +82,11 @@ func (f Format) decode(text []byte, into any) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if f.Strict {
+		walker := json.NewDecoder(bytes.NewReader(text))
+		walker.UseNumber()
+		if name, offset := repeatedField(walker); offset > 0 {
+			return fmt.Errorf("line %d gives %q a second time: keep one", lineAt(text, int(offset)), name)
+		}
 		decoder.DisallowUnknownFields()
 	}
 	err := decoder.Decode(into)
@@ -92,18 +96,4 @@ func (f Format) decode(text []byte, into any) error {
 		return fmt.Errorf("%s: correct or remove it", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
-}
-
-func (f Format) notJSON(text []byte, broken *json.SyntaxError) error {
-	if marker := mergeMarker.FindIndex(text); marker != nil {
-		return fmt.Errorf("line %d has a merge marker: resolve the conflict, or %s", lineAt(text, marker[0]), f.Remedy)
-	}
-	if err := json.NewDecoder(bytes.NewReader(bytes.TrimSpace(text))).Decode(new(json.RawMessage)); errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("it is cut short: %s", f.Remedy)
-	}
-	return fmt.Errorf("line %d is not JSON (%w): correct it, or %s", lineAt(text, int(broken.Offset)-1), broken, f.Remedy)
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(0, min(offset, len(text)))], []byte("\n"))
 }
