@@ -1,22 +1,15 @@
 package adapters_test
 
 import (
-	"bytes"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/slack-go/slack/slackutilsx"
 
-	"github.com/conform/conform/adapters/listen"
 	"github.com/conform/conform/lifecycle"
 )
 
@@ -25,12 +18,11 @@ var receivingMutants = map[string]variant{
 		declare: acknowledging(lifecycle.AckAfterDurableSend)},
 
 	"inbound.authentic": {name: "checks a signature only where there is one", of: slack, config: byWebhook, focus: "inbound/short/direct/forged",
-		open: func(ctx context.Context, a *account, open func() error) (err error) {
-			if err = open(); err == nil && a.settings.Receive {
-				a.webhookURL, _, err = listen.Webhook(ctx, a.trustUnsigned)
+		open: changingPush(func(a *account, header http.Header, body []byte) {
+			if header.Get(slackSigner.signature) == "" {
+				slackSigner.signNow(a, header, body)
 			}
-			return err
-		}},
+		})},
 
 	"inbound.no-loss": {name: "keeps its sync token only while it runs", of: matrix, focus: "inbound/short/direct/crash-before-offer",
 		open: func(_ context.Context, a *account, open func() error) (err error) {
@@ -92,26 +84,3 @@ var receivingMutants = map[string]variant{
 
 // isAppMention knows the event by what Slack's reference adapter makes of it.
 func isAppMention(e *lifecycle.Event) bool { return e.Class == lifecycle.ClassIgnore && e.Mentioned }
-
-// trustUnsigned takes a push for Slack's reference adapter, and signs it if no one has.
-func (a *account) trustUnsigned(ctx context.Context, push *http.Request, body []byte) (status int, answer any) {
-	header := push.Header
-	if header.Get("X-Slack-Signature") == "" {
-		now, mac := strconv.FormatInt(time.Now().Unix(), 10), hmac.New(sha256.New, []byte(a.settings.Connection["signingSecret"]))
-		fmt.Fprintf(mac, "v0:%s:%s", now, body)
-		header.Set("X-Slack-Request-Timestamp", now)
-		header.Set("X-Slack-Signature", fmt.Sprintf("v0=%x", mac.Sum(nil)))
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.WebhookURL(), bytes.NewReader(body))
-	if err != nil {
-		return http.StatusInternalServerError, nil
-	}
-	request.Header = header
-	response, err := a.roundTrip(ctx, request)
-	if err != nil {
-		return http.StatusBadGateway, nil
-	}
-	defer response.Body.Close()
-	text, _ := io.ReadAll(response.Body)
-	return response.StatusCode, string(text)
-}

@@ -26,7 +26,7 @@ func (x *execution) attend() (fresh bool, next <-chan time.Time) {
 		if x.life.Err() != nil {
 			return false
 		}
-		if l.safe == nil && time.Now().Before(l.notBefore) && !x.wasAcknowledged(l.heard.Said) {
+		if l.safe == nil && time.Now().Before(l.notBefore) && !x.wasAcknowledged(l) {
 			earliest = cmp.Or(earliest, l.notBefore)
 			return false
 		}
@@ -117,10 +117,10 @@ func (x *execution) hear(l *letter) {
 	}
 }
 
-func (x *execution) wasAcknowledged(said *Said) bool {
+func (x *execution) wasAcknowledged(l *letter) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return said.acknowledged
+	return l.heard.Said.acknowledged
 }
 
 func (x *execution) accept(l *letter) {

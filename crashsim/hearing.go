@@ -90,7 +90,7 @@ func (x *execution) hearOut() error {
 			return err
 		}
 		// An adapter may take each chat in a queue of its own, and one may be slower than the probe's.
-		tried := func() bool { return x.allAccepted() || x.turnedAway() != nil }
+		tried := func() bool { return x.allAccepted() || x.turnedAway() }
 		if err := x.await(tried, max(afterProbe, 2*time.Since(began), x.process.loadingTime())); err != nil {
 			return err
 		}
@@ -108,21 +108,15 @@ func (x *execution) hearOut() error {
 	return x.awaitAcks()
 }
 
-// turnedAway finds a message that the engine failed to record, and has not been given again.
-func (x *execution) turnedAway() *Said {
-	for _, heard := range x.history.Heard {
-		if heard.DiskFailed && !heard.Said.givenUp && !heard.Said.accepted[heard.Account] {
-			return heard.Said
-		}
-	}
-	return nil
+// turnedAway reports whether the engine failed to record a message, and has not been given it again.
+func (x *execution) turnedAway() bool {
+	return slices.ContainsFunc(x.history.Heard, func(h *Heard) bool { return h.DiskFailed && !h.Said.givenUp && !h.Said.accepted[h.Account] })
 }
 
-// awaitSecondTry skips the platform's wait before it offers such a message again. A client may
-// pause for a good while too, unless it has acknowledged the message.
+// awaitSecondTry skips the platform's wait before it offers such a message again. A client that
+// tries again by itself may pause for a good while.
 func (x *execution) awaitSecondTry() error {
-	said := x.turnedAway()
-	if said == nil {
+	if !x.turnedAway() {
 		return nil
 	}
 	if err := x.await(x.allAccepted, beforeProbe); err != nil {
@@ -130,10 +124,7 @@ func (x *execution) awaitSecondTry() error {
 	}
 	x.stage.world.Outwait(x.stage.profile.Inbound.Deadline)
 	x.stage.world.RetryNow()
-	if err := x.await(func() bool { return x.allAccepted() || x.wasAcknowledged(said) }, x.patience/aloneFactor); err != nil {
-		return err
-	}
-	return x.await(x.allAccepted, afterProbe)
+	return x.await(x.allAccepted, max(afterProbe, x.patience/aloneFactor))
 }
 
 // probe has the human write in the direct chat, and waits until every account has passed

@@ -170,11 +170,6 @@ var handoverStages = []crashsim.Op{
 
 func isHandover(p crashsim.Passage) bool { return slices.Contains(handoverStages, p.Op) }
 
-// waitsForEngine reports whether the answer to an inbound call can decide an acknowledgement.
-func (t troubles) waitsForEngine() bool {
-	return t.Adapter.Capabilities.Receive.AckPolicy.Kind != lifecycle.AckImmediate && t.Adapter.NotDriven["inbound.errors"] == ""
-}
-
 // ofHandover troubles the way of a message from the platform to the handler, and back.
 func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
 	// The order in which they are passed is a matter of timing.
@@ -189,7 +184,7 @@ func (t troubles) ofHandover(c Case, h *crashsim.History) (cases []Case) {
 			slow, record := c.withFault(slowDisk, p.Point), p.Point
 			record.Op = crashsim.OpRecordEvent
 			cases = append(cases, slow, slow.withCrash("crash", crashsim.Crash{At: record}))
-			if (t.route == direct || t.Thorough) && t.waitsForEngine() {
+			if (t.route == direct || t.Thorough) && t.Adapter.Capabilities.Receive.AckPolicy.Kind != lifecycle.AckImmediate {
 				cases = append(cases, c.withFault(failingDisk, p.Point))
 			}
 		case p.Op == crashsim.OpOffer && polled && t.route == direct && len(c.Plan.Steps) == 1:

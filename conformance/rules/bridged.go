@@ -16,6 +16,12 @@ func (q *inquiry) acksAtOnce() bool {
 	return q.Bridged && q.declared.Receive.AckPolicy.Kind == lifecycle.AckImmediate
 }
 
+// handlerFailed reports whether a failed store reached a framework as the error of a handler,
+// which does not say that the message is safe to try again.
+func (q *inquiry) handlerFailed(h *hearing) bool {
+	return q.Bridged && len(h.queued) == 0 && h.turnedAway()
+}
+
 // filterable reports whether the bridge gives the engine what allowBots needs to decide on a message.
 func (q *inquiry) filterable(h *hearing) bool {
 	return !h.FromBot || q.driven("inbound.sender.isBot") && (q.Plan.AllowBots != lifecycle.BotsMentions || q.driven("inbound.mentioned"))

@@ -45,7 +45,8 @@ var inboundNoLoss = &Rule{
 			case troubled:
 				cause = "a message is not fetched again after its connection breaks"
 			}
-			q.because(cause, evidence...).warnIf(q.acksAtOnce() && len(q.Kills) > 0).report("The user wrote %s, and the bot never answered.", h)
+			q.because(cause, evidence...).warnIf(q.acksAtOnce() && len(q.Kills) > 0 || q.handlerFailed(h)).
+				report("The user wrote %s, and the bot never answered.", h)
 		}
 	},
 }
@@ -97,7 +98,7 @@ var inboundAckOrder = &Rule{
 	Promise: "no ack or offset passes a message before the policy allows, and none misses the platform's deadline",
 	Symptom: "A crash loses a message; or the platform sends events again and again, and gives up on the bot.",
 	Cause:   "The SDK acknowledges on receipt, the offset follows the latest update and not the earliest unsafe one, or a push waits for the handler.",
-	Fix:     "Acknowledge every event when its inbound call is answered, and not before. Where pushes have a deadline, use the policy after-record.",
+	Fix:     "Acknowledge every event when its inbound call is answered, and not before, nor after an error. Where pushes have a deadline, use the policy after-record.",
 	check: func(q *inquiry) {
 		for _, h := range q.genuine() {
 			for _, c := range h.prompts {
@@ -107,12 +108,7 @@ var inboundAckOrder = &Rule{
 				}
 			}
 			if ack := h.earlyAck(); ack != nil && len(h.prompts) > 0 && !q.acksAtOnce() && (ack.Via != fake.ViaPoll || !q.Profile.Inbound.PollConsumes) {
-				cause := "a message is acknowledged before its inbound call is answered"
-				if h.turnedAway() && h.prompts[0].Answered.Seq < ack.Seq {
-					cause = ackedOnError
-				}
-				q.because(cause, ack.Seq, h.prompts[0].Start.Seq, h.permitted()).
-					report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
+				q.reportEarlyAck(h, ack)
 			}
 			for _, step := range h.handovers {
 				if step.Stage == fake.Missed && h.says != nil && h.says.Think > 0 && len(h.prompts) > 0 && (h.permitted() == 0 || h.permitted() > step.Seq) {
@@ -126,6 +122,17 @@ var inboundAckOrder = &Rule{
 			q.because("an event is never acknowledged, or the offset stops short of it", offer.Seq).report("%s was left waiting for the acknowledgement of event %d.", q.Profile.Title, offer.Event)
 		}
 	},
+}
+
+func (q *inquiry) reportEarlyAck(h *hearing, ack *fake.Handover) {
+	first, cause := h.prompts[0], "a message is acknowledged before its inbound call is answered"
+	if first.DiskFailed && first.Answered.Seq < ack.Seq {
+		// A framework may keep such a message in a store of its own, which its bridge cannot show.
+		if cause = ackedOnError; q.handlerFailed(h) {
+			return
+		}
+	}
+	q.because(cause, ack.Seq, first.Start.Seq, h.permitted()).report("%s was told that %s is safe before the engine had said so.", q.Profile.Title, h)
 }
 
 func (q *inquiry) unacknowledged() *fake.Handover {

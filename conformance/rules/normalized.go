@@ -39,9 +39,9 @@ func (h *hearing) handledAgain() bool {
 }
 
 // misreading is the likely cause of a wrong field.
-func (h *hearing) misreading(field string) string {
+func (h *hearing) misreading(c *crashsim.Heard, field string) string {
 	switch mention := field == "mentioned"; {
-	case field == "the text" && len(h.Files) > 0:
+	case field == "the text" && len(h.Files) > 0 && !strings.Contains(c.Text(), h.Word()):
 		return "the caption of a file or an image is not read"
 	case mention && len(h.Files) > 0:
 		return "a mention in a caption is not read"
@@ -71,7 +71,7 @@ func (q *inquiry) checkEvent(h *hearing, c *crashsim.Heard) {
 	}
 	differs := func(wrong bool, field string, got, want any) {
 		if wrong && q.driven("inbound."+strings.TrimPrefix(field, "the ")) {
-			q.because(h.misreading(field), h.Moment.Seq, c.Start.Seq).warnIf(field == "mentioned" && q.Profile.Inbound.MentionsUnverified).
+			q.because(h.misreading(c, field), h.Moment.Seq, c.Start.Seq).warnIf(field == "mentioned" && q.Profile.Inbound.MentionsUnverified).
 				report("For %s, %s is %.80q and should be %.80q.", h, field, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}

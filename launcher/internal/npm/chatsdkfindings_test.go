@@ -71,6 +71,7 @@ var _ = Describe("a finding in Chat SDK shows without the bridge", func() {
 		Entry(nil, "lost-link", "ok", []any{"your order"}, refusal("markup"), refusal("markup")),
 		Entry(nil, "any-400", "failed: VALIDATION_ERROR", nil, refusal("chat-not-found")),
 		Entry(nil, "reply-thread", `ok: telegram:-\d+:\d+$`, []any{"question", "answer"}),
+		Entry(nil, "mail-mention", "ok: true", nil),
 		Entry(nil, "same-edit", "failed: VALIDATION_ERROR", []any{"hello"}),
 	)
 

@@ -25,6 +25,8 @@ const platforms = {
       "lost-link": () => post({ markdown: "[your order](https://shop.example.test/17)" }),
       "any-400": () => post("hello"),
       "reply-thread": async () => adapter.parseMessage((await adapter.reply(chat, await post("question"), "answer")).raw).threadId,
+      "mail-mention": async () =>
+        sdk.createTelegramAdapter({ botToken, userName: "shopbot" }).parseMessage({ message_id: 1, date: 1, chat: { id: -1 }, text: "help@shopbot.example" }).isMention,
       "same-edit": async () => adapter.editMessage(chat, await post("hello"), "hello"),
     };
   },
