@@ -4,10 +4,7 @@ package launcher
 
 import "syscall"
 
-func (g *group) start() error {
-	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return g.leader.Start()
-}
+func (g *group) start() error { return g.startLeader(syscall.SysProcAttr{}) }
 
-// killRest misses a process that has left the group.
-func (g *group) killRest() { g.Kill() }
+// killStrays cannot find a process that has left the group.
+func (*group) killStrays() {}

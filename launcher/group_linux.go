@@ -13,17 +13,15 @@ import (
 // keeps the limit on file locks, which Linux does not enforce. That alone would not do, as it can
 // be set only when the leader is already running.
 func (g *group) start() error {
-	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	if err := g.leader.Start(); err != nil {
+	if err := g.startLeader(syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}); err != nil {
 		return err
 	}
 	_ = unix.Prlimit(g.leader.Process.Pid, unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: g.mark, Max: unix.RLIM_INFINITY}, nil)
 	return nil
 }
 
-// killRest looks until it finds no more, since a process may fork before it is killed.
-func (g *group) killRest() {
-	g.Kill()
+// killStrays looks until it finds no more, since a process may fork before it is killed.
+func (g *group) killStrays() {
 	seen := map[int]bool{}
 	for found := true; found; {
 		found = false

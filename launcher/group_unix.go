@@ -4,8 +4,10 @@ package launcher
 
 import "syscall"
 
-// groupHandle is empty, since a group goes by its leader's id.
-type groupHandle struct{}
-
-// Kill implements program.Process. One that has left the group goes when the leader has.
-func (g *group) Kill() { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL) }
+// startLeader starts the leader in a process group of its own.
+func (g *group) startLeader(attributes syscall.SysProcAttr) error {
+	attributes.Setpgid = true
+	g.leader.SysProcAttr = &attributes
+	g.kill = func() { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL) }
+	return g.leader.Start()
+}

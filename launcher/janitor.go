@@ -87,15 +87,20 @@ type group struct {
 	leader  *exec.Cmd
 	// mark is inherited, and so tells a member that has left, as a daemon does.
 	mark uint64
-	groupHandle
+	// kill is set by start.
+	kill func()
 }
+
+// Kill implements program.Process. One that has left the group goes when the leader has.
+func (g *group) Kill() { g.kill() }
 
 func (g *group) variable() string { return fmt.Sprint(markVariable, "=", g.mark) }
 
 // wait returns when the leader has ended, and the rest have been killed.
 func (g *group) wait() error {
 	err := g.leader.Wait()
-	g.killRest()
+	g.kill()
+	g.killStrays()
 	g.janitor.forget(g.leader.Process.Pid)
 	return err
 }

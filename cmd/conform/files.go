@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/conform/conform/internal/disk"
 	"github.com/conform/conform/internal/stored"
@@ -35,6 +36,10 @@ func checkPaths[F any](paths []string, formatOf func(string) (F, error)) error {
 
 // checkStdout writes nothing, which fails on a full device or a file that is open only for reading.
 func checkStdout() error {
+	// Elsewhere an empty write may read as the end, and the name leads to the disk of /dev.
+	if runtime.GOOS != "linux" {
+		return nil
+	}
 	_, err := os.Stdout.Write(nil)
 	if info, _ := os.Stdout.Stat(); err == nil && info != nil && info.Mode().IsRegular() {
 		err = disk.CheckOutput(os.Stdout.Name())
