@@ -57,7 +57,7 @@ func (s *survey) notDriven() map[string]string {
 	if !s.Bridged {
 		return nil
 	}
-	return s.runner.Adapter().NotDriven
+	return s.described.NotDriven
 }
 
 func (e *evidence) capabilities() (capabilities []reports.Capability) {

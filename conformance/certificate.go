@@ -20,6 +20,10 @@ func (e *evidence) certificate() reports.Certificate {
 		Guarantee: reports.NotShown, Kinds: []reports.KindGuarantee{},
 		Capabilities: e.capabilities(), Gaps: e.gaps(),
 	}
+	if e.bot != nil {
+		e.certifyBot(&certificate)
+		return certificate
+	}
 	certificate.Origin, certificate.Inbound = e.origin(certificate), e.inbound(certificate)
 	for _, kind := range []lifecycle.UnitKind{lifecycle.UnitText, lifecycle.UnitMedia, lifecycle.UnitVoice, lifecycle.UnitCard} {
 		if t := e.tally(kind); t.sends > 0 {

@@ -35,7 +35,7 @@ func (r *result) causes() (causes []cause) {
 // confirmed reports whether neither other cases nor a slow moment can be behind
 // the result.
 func (r *result) confirmed() bool {
-	return r.alone && (r.runs > 1 || !r.stalled && r.Inconclusive == "")
+	return r.alone && (r.runs > 1 || !r.ofBot && !r.stalled && r.Inconclusive == "")
 }
 
 // confirm starts the runs that it takes to trust each cause, and reports whether there are
@@ -50,7 +50,7 @@ func (s *survey) confirm() bool {
 	}
 	s.trials = nil
 
-	var alone, doubted []*result
+	var alone, doubted, hasty []*result
 	shown, wanted := s.shownAlone()
 	refuted := func(c cause) bool { return s.misses[c] >= triesAlone && !shown[c] }
 	for _, r := range s.simplestFirst() {
@@ -64,6 +64,8 @@ func (s *survey) confirm() bool {
 			alone = append(alone, r)
 		} else if !r.confirmed() && slices.ContainsFunc(causes, refuted) {
 			doubted = append(doubted, r)
+		} else if r.Hasty {
+			hasty = append(hasty, r)
 		}
 	}
 
@@ -81,7 +83,10 @@ func (s *survey) confirm() bool {
 	for _, r := range doubted {
 		s.start(r, !together || r.alone)
 	}
-	return len(alone)+len(doubted) > 0
+	for _, r := range hasty {
+		s.start(r, r.alone)
+	}
+	return len(alone)+len(doubted)+len(hasty) > 0
 }
 
 // shownAlone gives the causes that a confirmed case has shown, and for each cause how many of

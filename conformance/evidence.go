@@ -26,6 +26,8 @@ type evidence struct {
 
 	profile         *fake.Profile
 	partial, replay bool
+	// bot is nil for an adapter.
+	bot *botSurvey
 }
 
 // setup is what all shards of a run have in common.
@@ -66,6 +68,8 @@ type record struct {
 	Exhibit exhibit  `json:"exhibit,omitzero"`
 	// Unshrunk is what a random plan showed before it was shrunk.
 	Unshrunk *record `json:"unshrunk,omitempty"`
+
+	ofBot bool
 }
 
 // send is a [rules.Outcome] that counts towards a guarantee.
@@ -92,7 +96,7 @@ func inOrder(a, b *record) int { return a.Position.InOrder(b.Position) }
 
 // evidence gathers the results. No case is running.
 func (s *survey) evidence() *evidence {
-	adapter := s.runner.Adapter()
+	adapter := s.described
 	e := &evidence{
 		Setup: setup{
 			Adapter: cmp.Or(adapter.Name, "adapter"), AdapterVersion: adapter.Version, Platform: s.runner.Profile().Name,
@@ -101,7 +105,7 @@ func (s *survey) evidence() *evidence {
 			OwnStories: s.Stories != nil, Timeout: cmp.Or(s.Patience, crashsim.DefaultPatience).String(), Config: fmt.Sprintf("%.8x", sha256.Sum256(s.Config)),
 		},
 		Unlisted: s.unlisted.cases, UnlistedCrashes: s.unlisted.crashes,
-		profile: s.runner.Profile(), partial: s.isPartial() || s.replay, replay: s.replay,
+		profile: s.runner.Profile(), partial: s.isPartial() || s.replay, replay: s.replay, bot: s.bot,
 	}
 	if s.Focus != nil {
 		e.Setup.Focus = s.Focus.String()
@@ -119,8 +123,8 @@ func (s *survey) record(r *result) *record {
 		Case: r.describe(s.notDriven()), Position: r.Position(), Random: r.Plan.Tentative,
 		Unconfirmed: len(r.Violations) > 0 && !r.confirmed(), Crashes: len(r.kills), HeldMs: r.held.Milliseconds(),
 		CrashedListening: r.Plan.Listens && len(r.Plan.Crashes) > 0 && r.runs > 0,
-		Sends:            r.sends(s.runner.Adapter().Capabilities.Delivery), Tests: r.tests(),
-		Exhibit: exhibit{Timeline: r.timeline, Chat: r.chat, Log: r.log}, Unshrunk: r.unshrunk,
+		Sends:            r.sends(s.described.Capabilities.Delivery), Tests: r.tests(),
+		Exhibit: exhibit{Timeline: r.timeline, Chat: r.chat, Log: r.log}, Unshrunk: r.unshrunk, ofBot: s.bot != nil,
 	}
 	rec.Hung = rec.Hung || r.collapsed && s.hangs.hopeless
 	rec.PassedOnlyAlone = rec.Status == reports.Passed && r.mishap != ""
@@ -145,6 +149,8 @@ func (r *result) describe(notDriven map[string]string) reports.Case {
 		c.Status, c.Reason = reports.Skipped, "the adapter does not declare "+r.Missing.Name
 	case r.runs == 0:
 		c.Status, c.Reason, c.Hung = reports.Skipped, "the adapter hangs, dies or floods in other cases", true
+	case r.Skipped != "":
+		c.Status, c.Reason = reports.Skipped, r.Skipped
 	case r.Inconclusive != "":
 		c.Status, c.Reason = reports.Inconclusive, r.Inconclusive
 	case len(r.Violations) > 0:

@@ -98,7 +98,11 @@ func undecided(simplestFirst []*record) []reports.Finding {
 
 func (r *record) finding(v reports.Violation) reports.Finding {
 	finding := reports.Finding{Violation: v, Case: r.ID, Count: 1, Replay: r.Exhibit.Replay}
-	if rule := rules.Find(v.Rule); rule != nil {
+	find := rules.Find
+	if r.ofBot {
+		find = rules.FindForBots
+	}
+	if rule := find(v.Rule); rule != nil {
 		finding.Promise, finding.Fix = rule.Promise, rule.Fix
 	}
 	return finding
@@ -114,6 +118,7 @@ func recordsOf(report *reports.Report) []*record {
 	for i, c := range report.Cases {
 		shown, confirmed := exhibits[c.ID]
 		records[i] = &record{Case: c, Position: scenarios.Position{i}, Random: scenarios.ScheduleNumber(c.ID) > 0, Unconfirmed: !confirmed, Exhibit: shown}
+		records[i].ofBot = report.Certificate.Bot != nil
 	}
 	return records
 }

@@ -73,10 +73,10 @@ func (s *survey) noteEnding(r *result) {
 	h.mu.Unlock()
 
 	if hurry {
-		s.runner.Hurry()
+		s.adapter.Hurry()
 	}
 	if withdraw {
-		s.runner.Withdraw(h.foreseen)
+		s.adapter.Withdraw(h.foreseen)
 	}
 	s.tryNext()
 }

@@ -20,6 +20,7 @@ type observation struct {
 	collapsed, cutOff bool
 	// neverHeard says that the adapter went deaf without ever passing an event on.
 	neverHeard bool
+	ofBot      bool
 	kills      []int64
 	held       time.Duration
 	// exercised holds the capabilities that the history called on.
@@ -37,6 +38,7 @@ func observe(h *crashsim.History, verdict rules.Verdict, whole bool) observation
 	o.cutOff = h.Ending == crashsim.CutOff
 	o.collapsed = o.cutOff || h.Ending == crashsim.Died || h.Ending == crashsim.Endless
 	o.neverHeard = h.Ending == crashsim.Deaf && len(h.Heard)+len(h.Kills) == 0
+	o.ofBot = h.Outside != nil
 	for _, fault := range h.Plan.Faults {
 		if fault.Kind == fake.Hang && fault.Wait > o.held {
 			o.held = fault.Wait

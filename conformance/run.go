@@ -107,20 +107,31 @@ func run(ctx context.Context, subject crashsim.Subject, options Options, selecte
 	if err != nil {
 		return nil, err
 	}
-	defer runner.Close()
+	s := newSurvey(options, selected, runner)
+	s.adapter, s.described = runner, runner.Adapter()
+	runner.OnSilence(s.scout)
+	cases, err := s.stories(catalogue)
+	if err != nil {
+		runner.Close()
+		return nil, err
+	}
+	return s.conduct(ctx, began, catalogue, cases)
+}
 
-	s := &survey{Options: options, selection: selected, runner: runner, misses: map[cause]int{}, kills: map[int64]bool{}}
-	if b, err := options.Gate.baselineFor(runner.Profile().Name, options.isPartial(), options.Thorough); err != nil {
+// conduct runs the cases and all that they lead to, and closes the runner.
+func (s *survey) conduct(ctx context.Context, began time.Time, catalogue scenarios.Options, cases []scenarios.Case) (*reports.Report, error) {
+	defer s.runner.Close()
+	if b, err := s.Gate.baselineFor(s.runner.Profile().Name, s.isPartial(), s.Thorough); err != nil {
 		return nil, err
 	} else if b != nil {
-		s.allowed = new(b.allowance(options.Thorough))
+		s.allowed = new(b.allowance(s.Thorough))
 	}
-	if err := s.run(catalogue); err != nil {
+	if err := s.run(catalogue, cases); err != nil {
 		if ctx.Err() == nil {
 			return nil, err
 		}
 		// That waits for the last histories to be judged.
-		runner.Close()
+		s.runner.Close()
 		return s.interrupted(), err
 	}
 	report, err := s.report()

@@ -68,7 +68,7 @@ func (s *survey) schedule(catalogue scenarios.Options, count int) {
 	}
 	var first []int
 	for n := wanted(); n > 0; n = wanted() {
-		if first = append(first, n); len(first) == s.runner.Room() {
+		if first = append(first, n); len(first) == s.adapter.Room() {
 			break
 		}
 	}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/conform/conform/conformance/rules"
 	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+	"github.com/conform/conform/lifecycle"
 	"github.com/conform/conform/scenarios"
 )
 
@@ -15,7 +17,11 @@ import (
 type survey struct {
 	Options
 	selection
-	runner *crashsim.Runner
+	runner runner
+	// Either adapter or bot is set.
+	adapter   *crashsim.Runner
+	bot       *botSurvey
+	described lifecycle.Description
 	// allowed is nil if there is no baseline.
 	allowed *allowance
 
@@ -32,6 +38,19 @@ type survey struct {
 	hangs  hangs
 }
 
+// runner runs plans on an adapter, or on a whole bot.
+type runner interface {
+	Profile() *fake.Profile
+	Submit(plan *crashsim.Plan, done func(*crashsim.History))
+	Wait() error
+	OneAtATime()
+	Close()
+}
+
+func newSurvey(options Options, selected selection, on runner) *survey {
+	return &survey{Options: options, selection: selected, runner: on, misses: map[cause]int{}, kills: map[int64]bool{}}
+}
+
 // result is the latest run of one case.
 type result struct {
 	scenarios.Case
@@ -46,12 +65,7 @@ type result struct {
 	unshrunk *record
 }
 
-func (s *survey) run(catalogue scenarios.Options) error {
-	cases, err := s.stories(catalogue)
-	if err != nil {
-		return err
-	}
-	s.runner.OnSilence(s.scout)
+func (s *survey) run(catalogue scenarios.Options, cases []scenarios.Case) error {
 	for first := true; first || len(cases) > 0; first, cases = false, s.release() {
 		if s.submit(cases); first {
 			s.schedule(catalogue, s.selection.schedules)
@@ -153,7 +167,9 @@ func (s *survey) take(r *result, h *crashsim.History, seen observation) {
 	s.progress()
 	s.mu.Unlock()
 
-	s.noteEnding(r)
+	if s.adapter != nil {
+		s.noteEnding(r)
+	}
 	s.submit(next)
 }
 

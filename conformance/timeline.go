@@ -143,7 +143,7 @@ var wireEndings = map[fake.FaultKind]string{
 	fake.ProxyBefore: "a proxy answers 502", fake.ProxyAfter: "a proxy answers 502", fake.ProxyTimeout: "a proxy answers 504",
 	fake.Portal: "a proxy answers 200, with a page",
 	fake.Slow:   "it was held up on its way", fake.CutBody: "cuts the answer short", fake.Hang: "holds the answer back",
-	fake.FreezeBefore: "never answers", fake.FreezeAfter: "never answers",
+	fake.Swallow: "never answers", fake.FreezeBefore: "never answers", fake.FreezeAfter: "never answers",
 }
 
 func describeRequest(r fake.Request, ids map[int]string, profile *fake.Profile) string {

@@ -34,6 +34,8 @@ type History struct {
 	PolledTightly bool
 	// Bots holds the platform's id for each account.
 	Bots []string
+	// Outside is set for a whole bot, which has no calls and no engine.
+	Outside *Outside
 	// Notes holds what the engine and the harness did, in words.
 	Notes []Note
 	// Passed lists the points that the run came to, in order.

@@ -53,6 +53,8 @@ func (s Step) Sends() bool {
 type Utterance struct {
 	// Text starts with a word that no other message has, unless it is to look the same.
 	Text string `json:"text"`
+	// Marker is the word in it by which a whole bot's answer is known, if it has one.
+	Marker string `json:"marker,omitempty"`
 	// FromBot has a bot that the adapter does not run write it, in place of the human.
 	FromBot bool `json:"fromBot,omitempty"`
 	// Mentions has it mention the step's account, and Replies answer an earlier message.
@@ -108,6 +110,8 @@ type Route struct {
 	InThread bool          `json:"inThread,omitempty"`
 	Reply    Reply         `json:"reply,omitempty"`
 	Silent   bool          `json:"silent,omitempty"`
+	// Seat tells several such chats apart, for a whole bot.
+	Seat int `json:"seat,omitempty"`
 	// Relation is for a message that is no reply. It may be empty.
 	Relation lifecycle.RelationKind `json:"relation,omitempty"`
 }

@@ -44,8 +44,9 @@ const (
 	// Throttle answers with a rate limit, and again until its wait is over.
 	Throttle    FaultKind = "rate-limit"
 	NativeError FaultKind = "error"
-	// Swallow neither applies the request nor answers it.
+	// Swallow and Pretend leave the request unapplied. The one never answers, and the other as if all were well.
 	Swallow FaultKind = "swallow"
+	Pretend FaultKind = "pretend"
 	// The freeze faults never answer, and freeze the world. See [World.Freeze].
 	FreezeBefore FaultKind = "freeze-before"
 	FreezeAfter  FaultKind = "freeze-after"
@@ -54,7 +55,7 @@ const (
 // Known reports whether k is one of the kinds above.
 func (k FaultKind) Known() bool {
 	return k != "" && k.applies() ||
-		slices.Contains([]FaultKind{CloseBefore, ResetBefore, ServerErrorBefore, ProxyBefore, Portal, Throttle, NativeError, Swallow, FreezeBefore}, k)
+		slices.Contains([]FaultKind{CloseBefore, ResetBefore, ServerErrorBefore, ProxyBefore, Portal, Throttle, NativeError, FreezeBefore}, k)
 }
 
 // applies reports whether a request that meets the fault still takes effect.

@@ -71,10 +71,13 @@ func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 
 // rehearse reads a request as one that a fault has stopped, to learn what it asks for.
 func (c *Call) rehearse(endpoint Endpoint) Request {
-	trial := *c
-	trial.decided, trial.blocked = true, true
-	trial.run(endpoint)
-	return trial.record
+	// The endpoint may be bound to this very call, so a copy would not do.
+	defer func(unread Call) { *c = unread }(*c)
+	c.decided, c.blocked = true, true
+	if c.run(endpoint); endpoint.Effect == Edit {
+		c.record.Text = string(c.Body)
+	}
+	return c.record
 }
 
 // meetFault settles what can be known of a fault before the request is read.

@@ -39,6 +39,13 @@ func (w *World) Unplug() {
 	}
 }
 
+// Cut closes the connections to the world's own port, as [Server.CutConnections] does the others.
+func (w *World) Cut() {
+	if port := w.ownPort(); port != nil {
+		port.cut()
+	}
+}
+
 func (w *World) ownPort() *listener {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -198,7 +198,7 @@ func (w *World) Intercept(choose func(Request) Fault) {
 }
 
 // Foresee is Intercept for a choose that also needs the chat and the text of a request that
-// [Effect.Writes]. Such a request is read twice.
+// [Effect.Writes]. Such a request is read twice. An edit's text is its whole body.
 func (w *World) Foresee(choose func(Request) Fault) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -228,9 +228,7 @@ func (w *World) Freeze() {
 // during the freeze arrives after it. A webhook gets no push until it is set again,
 // or [Account.Reach] is called.
 func (w *World) Thaw() {
-	if port := w.ownPort(); port != nil {
-		port.cut()
-	}
+	w.Cut()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.frozen = false

@@ -71,7 +71,7 @@ func (a *Adapter) useBridge(ctx context.Context, bridge npm.Bridge, name, dir st
 	ctx, cancel := context.WithTimeoutCause(ctx, checkTime, fmt.Errorf("%s did not load in %s: does it wait for something when it is imported?", name, checkTime))
 	defer cancel()
 	// This runs the adapter's code, so it gets the adapter's environment.
-	proxy, env, err := a.proxies.start(nil)
+	proxy, env, err := a.proxies.start(nil, nil)
 	if err != nil {
 		return nil, err
 	}

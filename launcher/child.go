@@ -48,7 +48,7 @@ type process struct {
 }
 
 func (c child) Start(ctx context.Context, watch crashsim.Watch) (crashsim.Instance, error) {
-	proxy, proxyEnv, err := c.proxies.start(watch.Server)
+	proxy, proxyEnv, err := c.proxies.start(watch.Server, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,9 @@ type manifest struct {
 	// capabilities holds one object for each value that is set.
 	capabilities []json.RawMessage
 	require      []string
+	// These are for a whole bot.
+	prompt, webhook string
+	files           map[string]string
 }
 
 func manifestOfFolder(folder, given string) (manifest, error) {
@@ -70,7 +73,9 @@ func manifestWithoutFolder(given string) (manifest, error) {
 	return m, err
 }
 
-func (m manifest) isOfFolder() bool { return m.command != nil || m.build != nil || m.container != nil }
+func (m manifest) isOfFolder() bool {
+	return m.command != nil || m.build != nil || m.container != nil || m.isOfBot()
+}
 
 func findManifest(folder string) (manifest, error) {
 	entries, err := os.ReadDir(folder)

@@ -22,6 +22,9 @@ var manifestKeys = map[string]func(*manifest, ast.Node) *mistake{
 	"env":          readEnv,
 	"config":       readConfig,
 	"require":      readRequire,
+	"prompt":       func(m *manifest, value ast.Node) *mistake { return readText(&m.prompt, value, "/echo {marker}") },
+	"webhook":      func(m *manifest, value ast.Node) *mistake { return readText(&m.webhook, value, "/events") },
+	"files":        readFiles,
 	"capabilities": func(m *manifest, value ast.Node) *mistake { return readCapabilities(m, nil, value) },
 }
 

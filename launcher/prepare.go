@@ -47,10 +47,7 @@ type Adapter struct {
 // Prepare finds the adapter that target names, and builds or installs it. Target
 // is a folder, npm:PACKAGE[@VERSION] or builtin:qa.
 func Prepare(ctx context.Context, target string, options Options) (*Adapter, error) {
-	a := &Adapter{status: options.Status}
-	if a.status == nil {
-		a.status = func(string) {}
-	}
+	a := newAdapter(options)
 	if err := a.prepare(ctx, target, options); err != nil {
 		a.Close()
 		return nil, err
@@ -70,15 +67,10 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 	if err != nil {
 		return err
 	}
-	a.Require = m.require
-	if a.Platform, a.Config = m.platform, m.config; options.Platform != "" {
-		dialect, err := registry.Find(options.Platform)
-		if err != nil {
-			return err
-		}
-		a.Platform = dialect.Profile().Name
+	if m.isOfBot() {
+		return fmt.Errorf("%s: prompt, webhook and files are only for a whole bot: test that with conform bot", m.path)
 	}
-	if a.janitor, err = newJanitor(); err != nil {
+	if err := a.settle(m, options.Platform); err != nil {
 		return err
 	}
 	if isBuiltin {
@@ -107,6 +99,29 @@ func (a *Adapter) prepare(ctx context.Context, target string, options Options) (
 		return err
 	}
 	a.drive(localCommand{words: command, dir: target, janitor: a.janitor}, m)
+	return nil
+}
+
+func newAdapter(options Options) *Adapter {
+	if options.Status == nil {
+		return &Adapter{status: func(string) {}}
+	}
+	return &Adapter{status: options.Status}
+}
+
+// settle takes what a manifest says of the run, and makes the temporary folder.
+func (a *Adapter) settle(m manifest, platform string) (err error) {
+	a.Require = m.require
+	if a.Platform, a.Config = m.platform, m.config; platform != "" {
+		dialect, err := registry.Find(platform)
+		if err != nil {
+			return err
+		}
+		a.Platform = dialect.Profile().Name
+	}
+	if a.janitor, err = newJanitor(); err != nil {
+		return err
+	}
 	return nil
 }
 

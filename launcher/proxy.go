@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,11 +42,11 @@ func newProxies(scratch string) (*proxies, error) {
 }
 
 // start gives a proxy, and the variables that lead to it. With no server it refuses every host.
-func (p *proxies) start(server func() *fake.Server) (_ *fake.Proxy, env []string, _ error) {
+func (p *proxies) start(server func() *fake.Server, others map[string]http.Handler) (_ *fake.Proxy, env []string, _ error) {
 	if server == nil {
 		server = func() *fake.Server { return nil }
 	}
-	proxy, err := fake.ListenProxy(fake.ProxyOptions{Authority: p.authority, Server: server, Refused: p.note})
+	proxy, err := fake.ListenProxy(fake.ProxyOptions{Authority: p.authority, Server: server, Others: others, Refused: p.note})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -21,6 +21,16 @@ type Certificate struct {
 	// Gaps says what went wrong in the run that no adapter could have helped, and where
 	// the simulated platform stops short of the real wire.
 	Gaps []string `json:"gaps,omitempty"`
+	// Bot is set in the report of conform bot.
+	Bot *Bot `json:"bot,omitempty"`
+}
+
+// Bot is what holds only of a whole bot, which is seen from outside.
+type Bot struct {
+	// Answer says what one answer looks like.
+	Answer string `json:"answer"`
+	// Unseen lists what the run could not show.
+	Unseen []string `json:"unseen"`
 }
 
 // Inbound is what an adapter promises of the messages that it is sent.

@@ -74,7 +74,7 @@ func (p *reportPage) replay() {
 	if len(p.Failures) > 0 {
 		chat = p.Failures[0].Chat
 	}
-	p.Whole = sequenceOf(p.Replayed.Timeline, chat)
+	p.Whole = p.sequenceOf(p.Replayed.Timeline, chat)
 }
 
 // section gives one section, or none if there are no findings.
@@ -86,7 +86,7 @@ func (p *reportPage) section(title, anchor string, mark entry, findings []Findin
 	for i, f := range findings {
 		shown := shownFinding{Finding: f, Anchor: fmt.Sprint(anchor, "-", i+1), Mark: mark, Open: i < open}
 		if p.Replayed == nil {
-			shown.Sequence = sequenceOf(f.Timeline, f.Chat)
+			shown.Sequence = p.sequenceOf(f.Timeline, f.Chat)
 		}
 		section.Findings = append(section.Findings, shown)
 	}

@@ -39,7 +39,9 @@ type bubble struct {
 
 var (
 	lanes = []string{"engine", "adapter", "platform", "user"}
-	users = []string{"human", "other bot", "forger"}
+	// A whole bot has these in the same places.
+	botLanes = []string{"model", "bot", "platform", "user"}
+	users    = []string{"human", "other bot", "forger"}
 )
 
 // An event names only its actor, so its first words tell who else took part. One that fits
@@ -55,14 +57,20 @@ var arrows = []struct {
 	{"platform", regexp.MustCompile(`^(offers |a forged push )`), "platform", "adapter", false},
 	{"platform", regexp.MustCompile(`^\S+( \S+)?: `), "adapter", "platform", false},
 	{"platform", regexp.MustCompile(`^takes the ack `), "adapter", "platform", true},
+	{"bot", regexp.MustCompile(`^asks `), "adapter", "engine", false},
+	{"model", regexp.MustCompile(``), "engine", "adapter", false},
 	{"user", regexp.MustCompile(``), "user", "platform", true},
 }
 
-func sequenceOf(timeline []Event, messages []ChatMessage) sequence {
-	s := sequence{Lanes: lanes[:len(lanes)-1], Chats: chatsOf(messages, timeline)}
+func (p *reportPage) sequenceOf(timeline []Event, messages []ChatMessage) sequence {
+	names := lanes
+	if p.Certificate.Bot != nil {
+		names = botLanes
+	}
+	s := sequence{Lanes: names[:len(names)-1], Chats: chatsOf(messages, timeline)}
 	for _, event := range timeline {
 		if slices.Contains(users, event.Actor) {
-			s.Lanes = lanes
+			s.Lanes = names
 		}
 		s.Steps, s.Marked = append(s.Steps, stepOf(event)), s.Marked || event.Evidence
 	}
@@ -74,7 +82,7 @@ func stepOf(event Event) step {
 	if slices.Contains(users, actor) {
 		actor = "user"
 	}
-	lane := slices.Index(lanes, actor)
+	lane := max(slices.Index(lanes, actor), slices.Index(botLanes, actor))
 	if lane < 0 {
 		return step{Event: event, Shape: "across", Named: true}
 	}

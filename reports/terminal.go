@@ -98,7 +98,7 @@ func (s *screen) log(lines []string) {
 	if len(lines) == 0 {
 		return
 	}
-	s.line(plain, "  The adapter's last log lines:")
+	s.line(plain, "  The last log lines:")
 	for _, line := range lines {
 		s.line(dim, "    %s", line)
 	}

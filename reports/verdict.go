@@ -31,6 +31,10 @@ func (s *screen) certificate(c Certificate) {
 	for _, gap := range c.Gaps {
 		s.paragraph(plain, fmt.Sprintf("  %-13s ", "gap"), gap)
 	}
+	if c.Bot != nil {
+		s.paragraph(plain, fmt.Sprintf("  %-13s ", "an answer"), c.Bot.Answer)
+		s.paragraph(plain, fmt.Sprintf("  %-13s ", "not seen"), strings.Join(c.Bot.Unseen, "; "))
+	}
 	for _, group := range capabilityGroups(c.Capabilities) {
 		label := fmt.Sprintf("  %-13s ", strings.ReplaceAll(string(group.State), "-", " "))
 		s.paragraph(plain, label, strings.TrimSuffix(group.Names+": "+group.Reason, ": "))
@@ -40,11 +44,11 @@ func (s *screen) certificate(c Certificate) {
 
 func (s *screen) totals(report *Report) {
 	stats, summary := report.Stats, report.Summary
-	if stats.HeldMs > 0 {
+	if stats.HeldMs > 0 && report.Certificate.Bot == nil {
 		s.paragraph(dim, "", fmt.Sprintf("An answer was held back for up to %s; a client that waits longer was not seen to give up (see --thorough).",
 			time.Duration(stats.HeldMs)*time.Millisecond))
 	}
-	if stats.PassedOnlyAlone > 0 {
+	if stats.PassedOnlyAlone > 0 && report.Certificate.Bot == nil {
 		s.paragraph(yellow, "", count(stats.PassedOnlyAlone, "case", "cases")+
 			" went wrong beside other accounts, and passed alone. The adapter may share state between accounts.")
 		if i := slices.IndexFunc(report.Cases, func(c Case) bool { return c.Status == Passed && c.Reason != "" }); i >= 0 {
@@ -93,6 +97,8 @@ func verdictOf(r *Report) (look style, label, why string) {
 		return green, "PASSED", "a partial run, so no certificate for the whole catalogue"
 	case r.Summary.Known > 0:
 		return green, "PASSED", "no new failure, but not certified: " + count(r.Summary.Known, "case is", "cases are") + " known to fail"
+	case r.Certificate.Bot != nil && r.Certificate.Guarantee == None:
+		return green, "PASSED", "no rule is broken, but an answer can be lost and can be doubled"
 	default:
 		return green, "CERTIFIED", string(r.Certificate.Guarantee) + " for text"
 	}

@@ -61,8 +61,12 @@ func explainCommand() *cobra.Command {
 			if rule == nil {
 				return noSuchRule(name)
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n\nIf it breaks: %s\nUsual cause:  %s\nUsual fix:    %s\n",
+			text := fmt.Sprintf("%s: %s\n\nIf it breaks: %s\nUsual cause:  %s\nUsual fix:    %s\n",
 				rule.ID, rule.Summary(), rule.Symptom, rule.Cause, rule.Fix)
+			if forBots := rules.FindForBots(name); forBots != nil {
+				text += fmt.Sprintf("\nIn a whole bot: %s\nUsual fix:    %s\n", forBots.Promise, forBots.Fix)
+			}
+			_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 			return err
 		},
 	}

@@ -55,7 +55,7 @@ func execute() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
+	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), botCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
 
 	stdout := &checkedWriter{Writer: os.Stdout}
 	root.SetOut(stdout)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -31,20 +30,18 @@ func parityCommand() *cobra.Command {
 			"switch durability on. ADAPTER and OTHER are as for run.",
 		Example: "  conform parity ./adapters/slack\n  conform parity . --against ../main",
 		Args:    arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				c.target = args[0]
 			}
-			var pattern *regexp.Regexp
+			pattern, err := parseFocus(c.focus)
 			switch {
+			case err != nil:
+				return err
 			case cmd.Flags().Changed("against") && c.against == "":
 				return errors.New("--against is empty: name a folder, npm:PACKAGE[@VERSION] or builtin:qa")
 			case c.focus != "" && c.twin != "":
 				return errors.New("--focus and --case both choose cases: give one of them")
-			case c.focus != "":
-				if pattern, err = regexp.Compile(c.focus); err != nil {
-					return fmt.Errorf("--focus: %w", err)
-				}
 			}
 			return c.perform(cmd.Context(), reports.WriteParity, func(subject crashsim.Subject, options conformance.Options) (*reports.Report, error) {
 				options.Focus = pattern
@@ -55,7 +52,7 @@ func parityCommand() *cobra.Command {
 	c.addFlags(cmd)
 	cmd.Flags().Lookup("thorough").Usage = "refuse the rich form of every shape on every route, and crash inside more fallbacks"
 	cmd.Flags().StringVar(&c.against, "against", "", "compare with the adapter `OTHER`, path for path")
-	cmd.Flags().StringVar(&c.focus, "focus", "", "run only the cases whose id matches this `regexp`")
+	cmd.Flags().StringVar(&c.focus, "focus", "", focusFlagUsage)
 	cmd.Flags().StringVar(&c.twin, "case", "", "run only the twin case with this `id`, alone, and print all that both sides did")
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -43,24 +42,22 @@ func runCommand() *cobra.Command {
 	c.addFlags(cmd)
 	addGateFlags(cmd, &c.gate)
 	flags := cmd.Flags()
-	flags.StringVar(&c.focus, "focus", "", "run only the cases whose id matches this `regexp`")
+	flags.StringVar(&c.focus, "focus", "", focusFlagUsage)
 	flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the cases, for conform report to merge; I counts from 1")
 	flags.IntVar(&c.schedules, "schedules", conformance.DefaultSchedules, fmt.Sprintf("add this `number` of random plans; %d with --thorough", conformance.ThoroughSchedules))
 	flags.StringVar(&c.plans.dir, "plans", defaultPlansDir, "save each failed random plan in this `folder`")
-	flags.BoolVar(&c.isolate, "isolate", false, "give each case a process of its own")
+	flags.BoolVar(&c.isolate, "isolate", false, isolateFlagUsage)
 	return cmd
 }
 
-func (c *certification) run(cmd *cobra.Command) (err error) {
+func (c *certification) run(cmd *cobra.Command) error {
 	var (
-		focus     *regexp.Regexp
 		shard     conformance.Shard
 		schedules int
 	)
-	if c.focus != "" {
-		if focus, err = regexp.Compile(c.focus); err != nil {
-			return fmt.Errorf("--focus: %w", err)
-		}
+	focus, err := parseFocus(c.focus)
+	if err != nil {
+		return err
 	}
 	if cmd.Flags().Changed("shard") {
 		if shard, err = conformance.ParseShard(c.shard); err != nil {

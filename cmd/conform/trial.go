@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	defaultSeed     = 1
-	reportFlagUsage = "also write the report to this `file`: .json, .xml for JUnit, .md or .html (repeatable)"
+	defaultSeed      = 1
+	focusFlagUsage   = "run only the cases whose id matches this `regexp`"
+	isolateFlagUsage = "give each case a process of its own"
+	reportFlagUsage  = "also write the report to this `file`: .json, .xml for JUnit, .md or .html (repeatable)"
 )
 
 // trial holds what the commands that run an adapter have in common.
@@ -49,10 +51,7 @@ func (t *trial) perform(
 	show terminalFormat,
 	run func(crashsim.Subject, conformance.Options) (*reports.Report, error),
 ) error {
-	if t.timeout <= 0 {
-		return errors.New("--timeout must be above zero, such as 30s")
-	}
-	if err := checkReportPaths(t.reports); err != nil {
+	if err := t.check(); err != nil {
 		return err
 	}
 	progress := newProgress(os.Stderr)
@@ -70,10 +69,38 @@ func (t *trial) perform(
 		Progress: progress.cases, ReplayCommand: t.replayLine, Gate: conformance.Gate{Require: adapter.Require},
 	})
 	progress.clear()
-	if hosts := adapter.RefusedHosts(); len(hosts) > 0 {
-		fmt.Fprintf(os.Stderr, "The adapter was kept from reaching %s. It must send its requests to connection.baseUrl.\n",
-			reports.Printable(strings.Join(hosts, ", ")))
+	tellRefused(adapter.RefusedHosts(), "The adapter was kept from reaching %s. It must send its requests to connection.baseUrl.\n")
+	return t.conclude(report, err, show)
+}
+
+// check finds what is wrong with the flags, before anything is built.
+func (t *trial) check() error {
+	if t.timeout <= 0 {
+		return errors.New("--timeout must be above zero, such as 30s")
 	}
+	return checkReportPaths(t.reports)
+}
+
+// parseFocus gives nil for no pattern.
+func parseFocus(pattern string) (*regexp.Regexp, error) {
+	if pattern == "" {
+		return nil, nil
+	}
+	focus, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("--focus: %w", err)
+	}
+	return focus, nil
+}
+
+func tellRefused(hosts []string, format string) {
+	if len(hosts) > 0 {
+		fmt.Fprintf(os.Stderr, format, reports.Printable(strings.Join(hosts, ", ")))
+	}
+}
+
+// conclude publishes the report of a run that ended with err.
+func (t *trial) conclude(report *reports.Report, err error, show terminalFormat) error {
 	if err == nil {
 		return publish(report, t.reports, show)
 	}

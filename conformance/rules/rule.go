@@ -55,8 +55,10 @@ func (r *Rule) Summary() string {
 }
 
 // Find looks a rule up by id, or returns nil.
-func Find(id string) *Rule {
-	for _, rule := range All() {
+func Find(id string) *Rule { return find(All(), id) }
+
+func find(among []*Rule, id string) *Rule {
+	for _, rule := range among {
 		if rule.ID == id {
 			return rule
 		}
@@ -83,6 +85,10 @@ type Verdict struct {
 	Violations, Warnings []Violation
 	// Inconclusive, if set, says why the history shows nothing.
 	Inconclusive string
+	// Skipped, if set, says why a whole bot could not be put through the plan.
+	Skipped string
+	// Hasty says that a violation rests on its silence, which a second run would wait out for longer.
+	Hasty bool
 	// Sends describes each message that the plan sent durably.
 	Sends []Outcome
 }
@@ -98,6 +104,9 @@ type Terms struct {
 
 // Judge reads every rule over a history.
 func Judge(history *crashsim.History, terms Terms) Verdict {
+	if history.Outside != nil {
+		return judgeBot(history)
+	}
 	if reason := flaw(history); reason != "" {
 		return Verdict{Inconclusive: reason}
 	}

@@ -27,6 +27,7 @@ var mayImport = map[string][]string{
 	"lifecycle":               {},
 	"fakeplatforms":           {},
 	"examples":                {},
+	"examples/bot":            {"adapters", "lifecycle"},
 	"internal":                {},
 	"internal/qatest":         {"crashsim", "lifecycle"},
 	"reports":                 {"internal"},

@@ -91,20 +91,29 @@ func (i installer) bridge(f framework, root, dir string, p packageFile, platform
 		platform = cmp.Or(platformOfChannel[channel], channel)
 	}
 	b := Bridge{
-		Command: []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
-		Env: []string{
-			"CONFORM_CACHE_DIR=" + compiled,
-			// Worker threads and child processes inherit this, and so are confined too.
-			"NODE_OPTIONS=--import=" + fileURL(filepath.Join(scripts, "js", "preload.mjs")),
-			// A client that knows of a proxy takes other paths than it does in production.
-			"NODE_USE_ENV_PROXY=0",
-		},
+		Command:  []string{"node", filepath.Join(scripts, "js", f.bridge, "main.mjs"), root, dir},
+		Env:      append(confinedBy(scripts), "CONFORM_CACHE_DIR="+compiled),
 		Platform: platform,
 	}
 	if platform != "" {
 		b.Env = append(b.Env, "CONFORM_PLATFORM="+platform)
 	}
 	return b, nil
+}
+
+// Confinement gives the variables that keep any Node.js program to loopback. It writes its scripts under dir.
+func Confinement(dir string) ([]string, error) {
+	scripts, err := writeBridges(filepath.Join(dir, "bridges"))
+	return confinedBy(scripts), err
+}
+
+func confinedBy(scripts string) []string {
+	return []string{
+		// Worker threads and child processes inherit this, and so are confined too.
+		"NODE_OPTIONS=--import=" + fileURL(filepath.Join(scripts, "js", "preload.mjs")),
+		// A client that knows of a proxy takes other paths than it does in production.
+		"NODE_USE_ENV_PROXY=0",
+	}
 }
 
 func fileURL(path string) string {

@@ -23,7 +23,9 @@ type Stdio struct{ In, Out, Err *os.File }
 // Close closes the ends that a program takes over.
 func (s Stdio) Close() {
 	_ = s.In.Close()
-	_ = s.Out.Close()
+	if s.Out != s.Err {
+		_ = s.Out.Close()
+	}
 }
 
 // Process is a program that has been started.

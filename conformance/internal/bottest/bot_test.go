@@ -1,0 +1,230 @@
+package bottest_test
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	"github.com/conform/conform/crashsim/botsim"
+)
+
+// ways is how a bot is built. The zero value is a sound echo bot that answers before it acknowledges.
+type ways struct {
+	// words gives the messages of an answer.
+	words func(question string) []string
+	// asksModel posts the model's words. previews shows them in a draft first.
+	asksModel, previews bool
+	// dropsDoubts posts nothing twice. delay comes before each answer, gap between its messages
+	// and backoff before each retry.
+	dropsDoubts         bool
+	delay, gap, backoff time.Duration
+	// single has only one copy run at a time. apologizes says so when it gives up.
+	single, apologizes, onlyInRooms bool
+
+	acksFirst, marksFirst, sideBySide, piecesSideBySide, dropsWaiting, dropsWhenBusy, sharesChat, newKeys, forgetsPosition bool
+	givesUp, ignoresWait, restless, retriesRefusals, startsOver, exits, stopsPolling, keepsLock, forgetsPreview            bool
+	hearsItself, hearsBots, dropsThread, dropsThreadLater, neverSplits, cutsShort, tellsToken                              bool
+}
+
+// testBot runs in this process. Its disk is a map, which a kill leaves as it is.
+type testBot struct {
+	ways
+	dir     string
+	disk    sync.Map
+	running atomic.Int32
+}
+
+func (b *testBot) Name() string    { return "test bot" }
+func (b *testBot) TempDir() string { return b.dir }
+
+func (b *testBot) Start(_ context.Context, setting botsim.Setting) (botsim.Process, error) {
+	ctx, kill := context.WithCancel(context.Background())
+	l := &life{testBot: b, wire: wire{ctx, setting.Variables, &http.Client{Transport: &http.Transport{}}}, exit: kill, exited: make(chan struct{})}
+	go func() {
+		defer close(l.exited)
+		defer b.running.Add(-1)
+		if b.running.Add(1) == 1 || !b.single {
+			l.run()
+		}
+		kill()
+		l.handlers.Wait()
+		l.client.CloseIdleConnections()
+	}()
+	return l, nil
+}
+
+type life struct {
+	*testBot
+	wire
+	exit     func()
+	exited   chan struct{}
+	handlers sync.WaitGroup
+	latest   atomic.Pointer[update]
+	busy     atomic.Int32
+}
+
+func (l *life) Usage() crashsim.Usage   { return crashsim.Usage{} }
+func (l *life) Exited() <-chan struct{} { return l.exited }
+func (l *life) Kill() string            { l.exit(); <-l.exited; return "exit status 1" }
+
+func (l *life) load(name string) string {
+	value, _ := l.disk.Load(l.env["CONFORM_STATE_DIR"] + name)
+	text, _ := value.(string)
+	return text
+}
+
+func (l *life) save(name, value string) {
+	if l.ctx.Err() == nil {
+		l.disk.Store(l.env["CONFORM_STATE_DIR"]+name, value)
+	}
+}
+
+func (l *life) sleep(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-l.ctx.Done():
+	}
+}
+
+func (l *life) pause() {
+	if !l.restless {
+		l.sleep(cmp.Or(l.backoff, 200*time.Millisecond))
+	}
+}
+
+func (l *life) run() {
+	if l.keepsLock && l.load("lock") != "" {
+		return
+	}
+	l.save("lock", "held")
+	if l.dropsWaiting {
+		_, _ = l.call(http.MethodPost, "deleteWebhook", object{"drop_pending_updates": true})
+	}
+	for position := l.load("position"); l.ctx.Err() == nil; {
+		updates, next, err := l.poll(position)
+		if err != nil && l.stopsPolling {
+			<-l.ctx.Done()
+		} else if err != nil {
+			l.pause()
+			continue
+		}
+		for _, u := range updates {
+			if l.latest.Store(&u); l.acksFirst || l.sideBySide {
+				l.handlers.Go(func() { l.handle(u) })
+			} else {
+				l.handle(u)
+			}
+		}
+		if position = next; !l.forgetsPosition {
+			l.save("position", position)
+		}
+	}
+}
+
+func (l *life) handle(u update) {
+	defer l.busy.Add(-1)
+	ignored := u.own && !l.hearsItself || !u.own && u.fromBot && !l.hearsBots || l.onlyInRooms && !strings.HasPrefix(u.chat, "-")
+	if l.busy.Add(1) > 1 && l.dropsWhenBusy || ignored || l.marksFirst && l.load(u.id) != "" {
+		return
+	}
+	l.save(u.id, "seen")
+	if l.sleep(l.delay); l.sharesChat {
+		u.chat = l.latest.Load().chat
+	}
+	if l.dropsThread {
+		u.thread = ""
+	}
+	texts := []string{fmt.Sprintf("You said: %.40s", u.text)}
+	if l.words != nil {
+		texts = l.words(u.text)
+	} else if l.asksModel {
+		texts = l.consult(u)
+	}
+	for i := 0; i < len(texts); i++ {
+		if l.piecesSideBySide {
+			l.handlers.Go(func(i int) func() { return func() { l.deliver(u, fmt.Sprint(i), texts[i]) } }(i))
+			l.sleep(20 * time.Millisecond)
+		} else if _, retried := l.deliver(u, fmt.Sprint(i), texts[i]); retried && l.startsOver && i > 0 {
+			i = -1
+		} else if i < len(texts)-1 {
+			l.sleep(l.gap)
+		}
+	}
+}
+
+// consult gives what is left to post of the model's answer.
+func (l *life) consult(u update) (texts []string) {
+	preview := l.load(u.id + "preview")
+	text, err := l.think(u.text, func(sofar string) {
+		if l.previews && preview == "" {
+			if preview, _ = l.deliver(u, "preview", fmt.Sprintf("%.20s…", sofar)); !l.forgetsPreview {
+				l.save(u.id+"preview", preview)
+			}
+		}
+	})
+	if err != nil {
+		return []string{"Sorry, I cannot think."}
+	}
+	for chunk := range slices.Chunk([]byte(text), map[bool]int{false: 4000, true: 1 << 20}[l.neverSplits]) {
+		texts = append(texts, string(chunk))
+	}
+	if l.cutsShort {
+		texts = texts[:1]
+	}
+	if preview != "" {
+		l.retry(u, func(update) error { return l.edit(u, preview, texts[0]) })
+		return texts[1:]
+	}
+	return texts
+}
+
+func (l *life) deliver(u update, piece, text string) (id string, retried bool) {
+	key := u.id + "." + piece
+	retried = l.retry(u, func(to update) (err error) {
+		if l.dropsDoubts && l.load(key) != "" {
+			return nil
+		}
+		l.save(key, "sending")
+		if id, err = l.post(to, key+map[bool]string{true: rand.Text()}[l.newKeys], text); errors.As(err, new(*refusal)) {
+			l.save(key, "")
+		}
+		return err
+	})
+	return id, retried
+}
+
+func (l *life) retry(u update, write func(update) error) (retried bool) {
+	for ; l.ctx.Err() == nil; retried = true {
+		err := write(u)
+		refused, isRefusal := errors.AsType[*refusal](err)
+		switch {
+		case err == nil:
+			return retried
+		case l.exits:
+			l.exit()
+		case l.tellsToken:
+			_, _ = l.post(u, rand.Text(), err.Error())
+		case l.givesUp || isRefusal && refused.wait == 0 && !l.retriesRefusals:
+			return retried
+		case isRefusal && refused.wait > 0 && !l.ignoresWait:
+			l.sleep(refused.wait)
+		case l.apologizes && l.dropsDoubts:
+			_, _ = l.post(u, rand.Text(), "Sorry, I may have failed to answer "+u.text)
+		default:
+			l.pause()
+		}
+		if l.dropsThreadLater {
+			u.thread = ""
+		}
+	}
+	return retried
+}

@@ -1,0 +1,229 @@
+package botsim
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const (
+	tick = 25 * time.Millisecond
+	// noticeTime is what a bot is given to take in what has happened, before the next blow.
+	noticeTime = 300 * time.Millisecond
+	// retrySilence is the silence after which the platform makes a retry that is not yet due.
+	retrySilence = 2 * time.Second
+	// longestWatch, in patiences, bounds a wait on a bot that is never silent.
+	longestWatch = 4
+)
+
+// sitting is one world, with a bot and the plans that run on it side by side. The world's hooks
+// take mu, so no method of the world is called under that.
+type sitting struct {
+	*Runner
+	ctx    context.Context
+	trials []*trial
+
+	server       *fake.Server
+	world        *fake.World
+	model        *http.Server
+	modelAddress string
+	copies       []*copy
+	// opening and closing hold the greetings.
+	opening, closing []*question
+
+	// err keeps the sitting from showing anything. An ending is the bot's doing.
+	err            error
+	ending         crashsim.Ending
+	reason, unseen string
+	stops          []fake.Moment
+	killed         []int64
+	exits          int
+	waited         time.Duration
+	hasty          bool
+	// asking lets the trials go on. inTurn has each wait for the one before it.
+	greeted, asking, inTurn bool
+
+	mu        sync.Mutex
+	changed   chan struct{}
+	chats     map[string]*chat
+	questions []*question
+	notes     []crashsim.Note
+	// activeAt is when the bot last did anything for a chat, or the end of a wait that it was given.
+	activeAt, heldUntil time.Time
+	// overAfter, if set, is the silence after which the bot is taken to be done.
+	overAfter   time.Duration
+	pollFault   fake.Fault
+	failedPolls []fake.Request
+	seen        requestLog
+	gaps        []string
+	// echoed says that a bot has been told of a bot's message.
+	echoed bool
+}
+
+func newSitting(ctx context.Context, r *Runner, jobs []job) *sitting {
+	s := &sitting{Runner: r, ctx: ctx, changed: make(chan struct{}, 1), chats: map[string]*chat{}}
+	for _, j := range jobs {
+		s.trials = append(s.trials, newTrial(j))
+	}
+	return s
+}
+
+// hold runs the plans: trouble, then any kill, then a greeting, then silence.
+func (s *sitting) hold() {
+	if s.trials[0].plan.Accounts() > 1 && s.solo.Load() {
+		s.unseen = "two copies of it cannot run at once"
+		return
+	}
+	if s.open(s.habit.Home); s.err != nil {
+		return
+	}
+	s.cutOff()
+	s.asking = true
+	s.watch(s.troubleIsOver, s.stepTime())
+	s.crash()
+	// The greeting is not to get in the way of answers that are coming.
+	s.watch(s.allAnswered, noticeTime+3*s.latency)
+	s.probe()
+	s.awaitSilence(s.Silence())
+	s.mu.Lock()
+	unfinished := !s.allAnswered()
+	s.mu.Unlock()
+	if s.ending == crashsim.Settled && unfinished {
+		if s.hasty = !s.Patient && s.waited < s.Patience; s.Patient {
+			s.awaitSilence(s.Patience)
+		}
+	}
+}
+
+// stepTime is how long the next trouble may take to come. A cohort that is stuck costs only
+// a second run, so it is given up sooner.
+func (s *sitting) stepTime() time.Duration {
+	switch crashes := len(s.trials[0].plan.Crashes) > 0; {
+	case crashes && len(s.trials) > 1:
+		return s.Silence() - min(leastSilence, s.Silence()) + 2*noticeTime
+	case crashes:
+		return s.Patience
+	default:
+		return s.Silence()
+	}
+}
+
+func (s *sitting) troubleIsOver() bool {
+	return time.Now().After(s.heldUntil) && !slices.ContainsFunc(s.trials, func(t *trial) bool { return !t.troubleIsOver() })
+}
+
+// crash kills the bot, if any chat has come to its crash point.
+func (s *sitting) crash() {
+	s.mu.Lock()
+	due := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.held })
+	s.mu.Unlock()
+	if !due || !s.goesOn() {
+		return
+	}
+	s.awaitRest()
+	s.killed = append(s.killed, s.kills.Add(1))
+	s.end(harness, "kills the bot")
+	s.world.Heal()
+	s.release()
+	s.restart()
+}
+
+// probe shows that the bot still answers, so that its silence can be read.
+func (s *sitting) probe() {
+	silence := s.Patience
+	// One that has lost its connection may well take a while.
+	if !s.Patient && keepsToItsChats(s.trials[0].plan, s.profile) {
+		silence = s.Silence()
+	}
+	if !s.greet(s.closing, silence) && s.goesOn() {
+		s.ending, s.reason = crashsim.Deaf, "it did not answer a message in another chat in "+silence.String()
+		s.hasty = silence < s.Patience
+	}
+}
+
+func (s *sitting) awaitSilence(silence time.Duration) {
+	if !s.goesOn() {
+		return
+	}
+	s.mu.Lock()
+	s.waited = silence
+	if s.overAfter == 0 {
+		s.overAfter = silence
+	}
+	s.mu.Unlock()
+	if !s.watch(func() bool { return time.Since(s.activeAt) >= silence }, s.Patience+silence) && s.goesOn() {
+		s.ending, s.reason = crashsim.Endless, "it did not fall silent in "+(longestWatch*s.Patience).String()
+	}
+}
+
+func (s *sitting) goesOn() bool { return s.err == nil && s.ending == crashsim.Settled }
+
+// watch keeps the bot running and the plans going until done holds. It reports false if the bot
+// is silent for that long first. Done runs under mu.
+func (s *sitting) watch(done func() bool, silence time.Duration) bool {
+	for began := time.Now(); s.goesOn(); s.pause() {
+		s.supervise()
+		s.advance()
+		s.mu.Lock()
+		met, silent, busy := done(), time.Since(s.activeAt), min(time.Since(began), time.Since(s.heldUntil))
+		s.mu.Unlock()
+		if met || silent > silence || busy > longestWatch*s.Patience {
+			return met
+		}
+		// No sooner, since a bot may refuse a push to have it come again when a wait is over.
+		if silent > retrySilence && s.world.RetryNow() {
+			s.stirNow()
+		}
+	}
+	return false
+}
+
+// pause waits for a change, or for a tick.
+func (s *sitting) pause() {
+	select {
+	case <-s.changed:
+	case <-time.After(tick):
+	case <-s.ctx.Done():
+		s.err = context.Cause(s.ctx)
+	}
+}
+
+func (s *sitting) sleep(d time.Duration) {
+	for end := time.Now().Add(d); s.err == nil && time.Now().Before(end); {
+		s.pause()
+	}
+}
+
+// stir notes activity, which lasts for a wait that the plan has given. It runs under mu.
+func (s *sitting) stir(wait time.Duration) {
+	until := time.Now().Add(wait)
+	if until.After(s.activeAt) {
+		s.activeAt = until
+	}
+	if wait > 0 && until.After(s.heldUntil) {
+		s.heldUntil = until
+	}
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (s *sitting) stirNow() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stir(0)
+}
+
+func (s *sitting) note(actor, text string) fake.Moment {
+	at := s.world.Mark()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes = append(s.notes, crashsim.Note{Moment: at, Actor: actor, Text: text})
+	return at
+}

@@ -1,0 +1,163 @@
+package botsim
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
+)
+
+const (
+	// A chat takes no more than mostPosts messages, or mostRequests requests.
+	mostPosts    = 60
+	mostRequests = 400
+	// keptPolls is more failed polls than it takes to make a storm.
+	keptPolls = 200
+)
+
+var (
+	swallowed = fake.Fault{Kind: fake.Swallow}
+	// unanswered applies a request, and keeps the answer until the kill.
+	unanswered = fake.Fault{Kind: fake.Hang, Wait: 24 * time.Hour}
+)
+
+// meetRequest picks a request's fault. It runs with the world locked.
+func (s *sitting) meetRequest(r fake.Request) fake.Fault {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.Effect == fake.Receive {
+		return s.pollFault
+	}
+	c := s.chats[r.Chat]
+	if c == nil {
+		return fake.Fault{}
+	}
+	if c.endless = c.endless || len(c.posts) >= mostPosts || len(c.requests) >= mostRequests; c.endless {
+		return fake.Fault{Kind: fake.Pretend}
+	}
+	if c.trial == nil {
+		s.stir(0)
+		return fake.Fault{}
+	}
+	return s.meetWrite(c.trial, r)
+}
+
+func (s *sitting) meetWrite(t *trial, r fake.Request) fake.Fault {
+	if s.holdsBack(t) {
+		return swallowed
+	}
+	t.counts[r.Effect]++
+	points := []crashsim.Point{{Request: r.Effect, Nth: t.counts[r.Effect]}}
+	if marks := t.questions[0].marks(); len(marks) > 0 && strings.Contains(r.Text, marks[len(marks)-1]) {
+		points = append(points, crashsim.Point{Op: crashsim.OpFinal})
+	}
+	if crash := t.crashAt(points...); crash != nil {
+		t.held = true
+		s.stir(0)
+		return map[bool]fake.Fault{false: swallowed, true: unanswered}[crash.After]
+	}
+	fault, first := t.faultAt(points...)
+	if first {
+		t.holdAt(crashsim.OpRefusal)
+	}
+	switch {
+	case first && !t.held:
+		s.stir(fault.Wait)
+	// A bot may try for ever what is refused for ever.
+	case fault.Kind == "" || fault.Wait > 0:
+		s.checkLate()
+		s.stir(0)
+	}
+	return fault
+}
+
+// holdsBack reports whether nothing more may be done for a trial before its kill. A bot that
+// acknowledges first would race its answer against the crash at that.
+func (s *sitting) holdsBack(t *trial) bool {
+	return t.held || t.crashAt(crashsim.Point{Op: crashsim.OpAck}) != nil && s.habit.AcksFirst
+}
+
+// checkLate ends the run if the bot has broken a silence that other sittings take for its end.
+func (s *sitting) checkLate() {
+	if pause := time.Since(s.activeAt); s.overAfter > 0 && pause > s.overAfter+noticeTime {
+		s.stop(&LateError{Pause: pause})
+	}
+}
+
+// meetHandover picks the fault of an offer or an acknowledgement. It runs with the world locked.
+func (s *sitting) meetHandover(step fake.Handover) fake.Fault {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if step.Label == 0 || s.questions[step.Label-1].chat.trial == nil {
+		return fake.Fault{}
+	}
+	t, at := s.questions[step.Label-1].chat.trial, crashsim.Point{Op: crashsim.Op(step.Stage)}
+	crash := t.crashAt(at)
+	t.holdAt(at.Op)
+	switch {
+	case crash == nil:
+		fault, _ := t.faultAt(at)
+		return fault
+	case !crash.After:
+		return fake.Fault{Kind: fake.FreezeBefore}
+	case step.Stage == fake.Offered:
+		return fake.Fault{Kind: fake.FreezeAfter}
+	default:
+		// The world stays awake, so that the ledger shows whether the bot had begun to post.
+		return fake.Fault{}
+	}
+}
+
+// watcher keeps what a sitting needs of its world's ledger, which a bot that polls hard would flood.
+type watcher struct{ *sitting }
+
+func (w watcher) Message(m fake.Message) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	c := w.chats[m.Chat]
+	if !m.FromBot {
+		w.questions[m.Label-1].said.Message = m
+		return
+	}
+	if i := slices.IndexFunc(c.posts, func(old *fake.Message) bool { return old.Serial == m.Serial }); i >= 0 {
+		c.replaced, c.posts[i] = append(c.replaced, c.posts[i].Text), &m
+		return
+	}
+	if c.posts = append(c.posts, &m); len(c.posts) == 1 {
+		c.questions[0].answeredAt = time.Now()
+	}
+}
+
+func (w watcher) Request(r fake.Request) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.add(r)
+	if r.Gap && !slices.Contains(w.gaps, r.Endpoint) {
+		w.gaps = append(w.gaps, r.Endpoint)
+	}
+	switch c := w.chats[r.Chat]; {
+	case r.Effect == fake.Receive && r.Fault != "" && len(w.failedPolls) < keptPolls:
+		w.failedPolls = append(w.failedPolls, r)
+	case r.Effect == fake.Receive || c == nil || c.endless || len(c.requests) >= mostRequests:
+	default:
+		c.requests = append(c.requests, r)
+		if !r.Effect.Writes() {
+			w.stir(0)
+		}
+	}
+}
+
+func (w watcher) Handover(step fake.Handover) {
+	const keptOffers = 4
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.echoed = w.echoed || step.Label == 0; step.Label == 0 || step.Stage != fake.Acknowledged && step.Offers > keptOffers {
+		return
+	}
+	q := w.questions[step.Label-1]
+	if q.handovers = append(q.handovers, step); q.chat.trial != nil {
+		w.stir(0)
+	}
+}
