@@ -15,7 +15,7 @@ func (c *catalogue) addReading() {
 		// Each of these is four bytes, two UTF-16 units and one code point.
 		ask("late-mention", room, func(u *crashsim.Utterance) { u.Text, u.Mentions, u.MentionsLast = u.Text+" 🎉🎉🎉", true, true })
 	}
-	if !inbound.Captions || c.Adapter.NotDriven["inbound.captions"] != "" {
+	if !inbound.Captions {
 		return
 	}
 	caption := func(family string, file crashsim.File) {

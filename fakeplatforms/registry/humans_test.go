@@ -18,12 +18,17 @@ func TestRegistry(t *testing.T) {
 	RunSpecs(t, "Registry")
 }
 
-// secondHuman gives a world with one more direct chat, and what fills in $CHAT and $USER for that.
-func secondHuman(platform string) (*rig.Rig, *strings.Replacer) {
+func rigOf(platform string) *rig.Rig {
 	GinkgoHelper()
 	dialect, err := registry.Find(platform)
 	Expect(err).NotTo(HaveOccurred())
-	world := rig.New(dialect)
+	return rig.New(dialect)
+}
+
+// secondHuman gives a world with one more direct chat, and what fills in $CHAT and $USER for that.
+func secondHuman(platform string) (*rig.Rig, *strings.Replacer) {
+	GinkgoHelper()
+	world := rigOf(platform)
 	chat := world.AddChat(fake.Direct)
 	world.Say(fake.Message{Chat: chat, Text: "hi"})
 	human := world.LastMessage().Sender

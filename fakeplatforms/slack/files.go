@@ -59,7 +59,7 @@ func (u *upload) onWire() object {
 	return object{
 		"id": u.id, "name": u.name, "title": cmp.Or(u.title, u.name), "user": u.owner, "size": len(u.data),
 		"mimetype": u.file().MimeType, "created": u.created.Unix(), "timestamp": u.created.Unix(),
-		"permalink": u.permalink, "url_private": u.permalink, "shares": object{},
+		"permalink": u.permalink, "url_private": u.permalink, "url_private_download": u.permalink, "shares": object{},
 	}
 }
 
