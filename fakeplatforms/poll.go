@@ -1,8 +1,11 @@
 package fakeplatforms
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
-// hurriedWait is the longest that a poll waits after [World.HurryPolls].
+// hurriedWait is the longest that a poll waits once it is cut short.
 const hurriedWait = 20 * time.Millisecond
 
 // Poll is what a bot asks of its events.
@@ -73,7 +76,7 @@ func (c *Call) await(poll Poll) (events []*Event, displaced bool) {
 		f.news.Fire()
 	}
 	for len(events) == 0 && !displaced && !w.frozen {
-		if w.hurried || began.Before(w.pollsEnded) {
+		if began.Before(w.hurriedUntil) {
 			poll.Wait = min(poll.Wait, hurriedWait)
 		}
 		left := poll.Wait - time.Since(began)
@@ -129,18 +132,17 @@ func (c *Call) meetInHandover(fault Fault) {
 
 // HurryPolls cuts every long poll short from now on, for a client that waits for its
 // poll before it stops.
-func (w *World) HurryPolls() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.hurried = true
-	w.wakePolls()
-}
+func (w *World) HurryPolls() { w.hurryPollsFor(math.MaxInt64) }
 
 // EndPolls cuts short the long polls that are open now.
-func (w *World) EndPolls() {
+func (w *World) EndPolls() { w.hurryPollsFor(0) }
+
+func (w *World) hurryPollsFor(period time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pollsEnded = time.Now()
+	if until := time.Now().Add(period); until.After(w.hurriedUntil) {
+		w.hurriedUntil = until
+	}
 	w.wakePolls()
 }
 

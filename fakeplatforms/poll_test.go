@@ -85,6 +85,12 @@ var _ = Describe("a poll", func() {
 		Eventually(ended).Should(Receive(HaveField("Body", `{"events":[]}`)))
 	})
 
+	It("is still hurried after the open ones have been ended", func() {
+		world.HurryPolls()
+		world.EndPolls()
+		Eventually(startPoll("/v1/events", fields{"waitMs": 60_000})).Should(Receive(HaveField("Body", `{"events":[]}`)))
+	})
+
 	It("takes nothing while a rate limit lasts", func() {
 		say("a", "b")
 		world.Arm(fake.Receive, fake.Fault{Kind: fake.Throttle, Wait: time.Hour})

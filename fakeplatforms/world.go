@@ -53,8 +53,7 @@ type World struct {
 	throttled         map[throttleScope]time.Time
 	frozen            bool
 	thaws             int
-	pollsEnded        time.Time
-	hurried           bool
+	hurriedUntil      time.Time
 	// changed is closed to wake those who wait on the world, and timer runs the next push.
 	changed wakeup.Signal
 	timer   *time.Timer
