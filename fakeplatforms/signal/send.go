@@ -1,7 +1,9 @@
 package signal
 
 import (
+	"cmp"
 	"encoding/base64"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -83,8 +85,9 @@ func (r request) formOf(file fake.File) fake.Form {
 // load reads a data URI, or a file on the daemon's host.
 func load(source string) (fake.File, error) {
 	if head := dataURI.FindStringSubmatch(source); head != nil {
+		name, nameErr := url.QueryUnescape(head[2])
 		data, err := base64.StdEncoding.DecodeString(source[len(head[0]):])
-		return fake.File{Name: head[2], MimeType: head[1], Data: data}, err
+		return fake.File{Name: name, MimeType: head[1], Data: data}, cmp.Or(nameErr, err)
 	}
 	return localfile.Read(source)
 }

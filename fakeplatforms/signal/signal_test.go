@@ -56,6 +56,11 @@ var _ = Describe("a send", func() {
 			HaveField("Files", ConsistOf(fake.File{Name: "a.png", MimeType: "image/png", Data: []byte{1, 2}}))))
 	})
 
+	It("reads a file's name in a data URI as URL-encoded", func() {
+		send(fields{"attachment": "data:text/plain;filename=50%25+off%2C%20now.txt;base64,AQI="})
+		Expect(world.LastMessage().Files).To(ConsistOf(HaveField("Name", "50% off, now.txt")))
+	})
+
 	It("quotes only with the right author", func() {
 		asked := world.Say(fake.Message{Chat: world.Group, Text: "Well?"})
 		for author, want := range map[string]string{world.Bot.Human(): asked, world.Bot.UserID: ""} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -55,7 +56,7 @@ func (a *adapter) Send(ctx context.Context, request lifecycle.SendRequest) ([]li
 			return nil, err
 		}
 		mimeType, _, _ := strings.Cut(file.MimeType, ";")
-		params["attachment"] = []string{"data:" + mimeType + ";filename=" + file.Name + ";base64," + base64.StdEncoding.EncodeToString(file.Data)}
+		params["attachment"] = []string{"data:" + mimeType + ";filename=" + url.QueryEscape(file.Name) + ";base64," + base64.StdEncoding.EncodeToString(file.Data)}
 		params["voiceNote"] = content.File.Kind == lifecycle.AttachmentVoice
 	}
 	id, err := a.call(ctx, "send", request.Message.Target, params)
