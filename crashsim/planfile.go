@@ -77,7 +77,7 @@ func (p *Plan) Check(profile *fake.Profile) error {
 	if slices.ContainsFunc(p.Crashes, func(c Crash) bool { return c.Chatter > maxChatter }) {
 		return fmt.Errorf("a crash has more than %d messages of chatter", maxChatter)
 	}
-	return nil
+	return p.misspelling()
 }
 
 func (p *Plan) flawOf(i int, step Step) string {

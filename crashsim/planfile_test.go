@@ -53,6 +53,7 @@ var _ = Describe("a saved plan", func() {
 		Entry("if it is some other JSON", `"formatVersion"`, `"schemaVersion"`, "not a plan"),
 		Entry("for a misspelt field", `"crashes"`, `"crash"`, `unknown field "crash"`),
 		Entry("for an unknown action", `"do": "restart"`, `"do": "reboot"`, `step 3 does "reboot"`),
+		Entry("for a keyword in capitals", `"format": "plain"`, `"format": "Plain"`, `in step 1, format cannot be "Plain"`),
 		Entry("for an unknown fault", `"kind": "close-after"`, `"kind": "melt"`, `no fault "melt"`),
 		Entry("for an error that the platform lacks", `"error": "forbidden"`, `"error": "teapot"`, `no error "teapot"`),
 		Entry("for a step that is of no earlier one", `"of": 1`, `"of": 9`, "step 4 must be of an earlier step"),
