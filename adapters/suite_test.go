@@ -2,6 +2,7 @@ package adapters_test
 
 import (
 	"flag"
+	"log"
 	"os"
 	"testing"
 
@@ -25,6 +26,9 @@ func TestMain(m *testing.M) {
 	if rule := os.Getenv(serveMutant); rule != "" {
 		protocol.Main(mutants()[rule].process(nil))
 		return
+	}
+	if os.Getenv(serveBot) != "" {
+		log.Fatal(wholeBot())
 	}
 	m.Run()
 }

@@ -93,6 +93,7 @@ func (e *evidence) unseen(habit *crashsim.Habit) []string {
 	note(usual.Relays == 0 && habit.Models, "long and streamed answers, since the bot does not post the model's words")
 	note(e.bot.prompt != "" && !strings.Contains(e.bot.prompt, scenarios.MarkerPlace), "a model's part, since the prompt has no "+scenarios.MarkerPlace)
 	note(!e.profile.Inbound.Redelivers, "messages that come while the bot is down, since "+e.profile.Title+" does not promise to keep them")
+	note(e.profile.WaitUnstated, "rate limits, since "+e.profile.Title+" does not say how long one lasts")
 	note(len(habit.Gaps) > 0, "what comes of "+strings.Join(habit.Gaps, ", ")+", which the fake does not model")
 	for _, r := range e.Records {
 		note(r.Status == reports.Skipped, r.ID+": "+r.Reason)

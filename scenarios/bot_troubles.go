@@ -21,9 +21,11 @@ var (
 // botHold outlasts the shortest deadline that a platform has for an acknowledgement.
 func (o Options) botHold() time.Duration { return max(o.hold(), 3500*time.Millisecond) }
 
-// fault adds a case, and gives its plan, or nil if the platform has no such fault.
+// fault adds a case, and gives its plan, or nil if the fault does not suit the platform.
 func (s botStory) fault(f fault, at crashsim.Point) *crashsim.Plan {
-	if at.Op != crashsim.OpModel && !s.Profile.CanMeet(f.Kind) {
+	// A bot that is not told how long to wait may rightly outwait any run.
+	limits := f.Kind == fake.Throttle || f.refusal != nil && f.refusal.Class == fake.RateLimit
+	if at.Op != crashsim.OpModel && !s.Profile.CanMeet(f.Kind) || limits && s.Profile.WaitUnstated {
 		return nil
 	}
 	plan := s.add(f.name + "@" + at.String())

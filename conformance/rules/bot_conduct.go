@@ -116,7 +116,7 @@ var botRetryAfter = forBots(failureRetryAfter,
 	func(w *watch) {
 		limited := filter(w.Ledger.Requests, func(r fake.Request) bool { return r.Fault == fake.Throttle })
 		for _, r := range limited {
-			if after := r.At.Sub(limited[0].At); r.Early && !w.Profile.WaitUnstated && (r.Text == limited[0].Text || after > inFlight) {
+			if after := r.At.Sub(limited[0].At); r.Early && (r.Text == limited[0].Text || after > inFlight) {
 				w.because("the bot or its client posts again before the wait is over", limited[0].Seq, r.Seq).
 					report("%s asked for %s, and got the next request after %s.", w.Profile.Title, limited[0].Wait, after.Round(time.Millisecond))
 			}

@@ -63,9 +63,11 @@ func (s *sitting) listens(c *copy) bool {
 			return false
 		}
 		_ = conn.Close()
-		if err := c.account.Reach(address); err != nil {
-			s.err = fmt.Errorf("cannot push to the bot: %w", err)
-		}
+	} else if !c.account.Listening() {
+		return false
+	}
+	if err := c.account.Reach(address); err != nil {
+		s.err = fmt.Errorf("cannot push to the bot: %w", err)
 	}
 	return c.account.Listening()
 }
