@@ -55,11 +55,11 @@ func (r *Runner) learn() error {
 	if s.open(routes[:len(slowed)]...); s.err != nil {
 		return s.err
 	}
-	s.mu.Lock()
-	r.latency = latencyOf(s.opening)
-	s.mu.Unlock()
+	s.timeAnswers()
 	s.asking, s.inTurn = true, true
 	s.watch(func() bool { return s.turnIsOver(s.trials[len(s.trials)-1].questions[0]) }, r.Patience)
+	// A first answer may take many times as long as the others.
+	s.timeAnswers()
 	s.awaitSilence(min(max(learningSilence+2*r.latency, r.outlastPause()), r.Patience))
 	if s.err != nil {
 		return s.err
@@ -74,6 +74,12 @@ func (r *Runner) learn() error {
 	s.asking = false
 	control.Go(func() { s.watch(func() bool { return false }, r.Patience) })
 	return nil
+}
+
+func (s *sitting) timeAnswers() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latency = latencyOf(s.questions)
 }
 
 // latencyOf is the time that the quickest answer took to begin.

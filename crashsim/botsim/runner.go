@@ -136,6 +136,10 @@ func (r *Runner) Close() {
 
 // Silence is how long a sitting waits for more, unless it is to be patient.
 func (r *Runner) Silence() time.Duration {
+	if r.startTime > startBudget {
+		// To wait costs less than to run such a bot again.
+		return r.Patience
+	}
 	return min(max(leastSilence+3*r.latency+r.startTime/2, r.outlastPause()), r.Patience)
 }
 

@@ -55,6 +55,8 @@ type sitting struct {
 	notes     []crashsim.Note
 	// activeAt is when the bot last did anything for a chat, or the end of a wait that it was given.
 	activeAt, heldUntil time.Time
+	// advancedAt is when a chat last had its first post. A bot that works through many chats is not endless.
+	advancedAt time.Time
 	// overAfter, if set, is the silence after which the bot is taken to be done.
 	overAfter   time.Duration
 	pollFault   fake.Fault
@@ -170,7 +172,7 @@ func (s *sitting) watch(done func() bool, silence time.Duration) bool {
 		s.supervise()
 		s.advance()
 		s.mu.Lock()
-		met, silent, busy := done(), time.Since(s.activeAt), min(time.Since(began), time.Since(s.heldUntil))
+		met, silent, busy := done(), time.Since(s.activeAt), min(time.Since(began), time.Since(s.heldUntil), time.Since(s.advancedAt))
 		s.mu.Unlock()
 		if met || silent > silence || busy > longestWatch*s.Patience {
 			return met

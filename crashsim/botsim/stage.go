@@ -153,12 +153,13 @@ func (s *sitting) greet(greetings []*question, silence time.Duration) bool {
 		for _, q := range greetings {
 			s.ask(q)
 		}
-		heard, again := false, time.Now().Add(wait)
+		// One that is still loading what its first answer takes would only get a queue of them.
+		heard, again := false, time.Now().Add(wait+s.startTime)
 		inTime := s.watch(func() bool {
 			if heard = answered(); s.copies[0].working() {
 				s.stir(0)
 			}
-			return heard || time.Now().After(again)
+			return heard || time.Since(s.activeAt) > wait || time.Now().After(again)
 		}, silence)
 		if heard || !inTime {
 			return heard

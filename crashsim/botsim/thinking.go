@@ -66,7 +66,7 @@ func (s *sitting) think(ctx context.Context, prompt model.Prompt) iter.Seq[strin
 func (s *sitting) askedIn(prompt model.Prompt) (asked []*question) {
 	var latest *question
 	for _, q := range s.questions {
-		if q.said == nil || q.Says.Marker == "" || !strings.Contains(prompt.Text, q.Says.Marker) {
+		if q.said == nil || q.Says.Marker == "" || !strings.Contains(prompt.Text, q.Says.Marker) && !s.resumes(prompt, q) {
 			continue
 		}
 		if latest == nil || q.askedAt.After(latest.askedAt) {
@@ -85,6 +85,12 @@ func (s *sitting) askedIn(prompt model.Prompt) (asked []*question) {
 		q.modelled, q.streamed = true, prompt.Streamed
 	}
 	return asked
+}
+
+// resumes reports whether a prompt goes on with a conversation whose answer a kill has kept from
+// the user. A real model needs only to be told to continue.
+func (s *sitting) resumes(prompt model.Prompt, q *question) bool {
+	return q.chat.trial != nil && q.chat.trial.crashed && strings.Contains(prompt.Earlier, q.Says.Marker) && !s.isAnswered(q)
 }
 
 func (s *sitting) meetPrompt(t *trial) fake.Fault {

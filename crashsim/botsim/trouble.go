@@ -126,7 +126,7 @@ func (w watcher) Message(m fake.Message) {
 		return
 	}
 	if c.posts = append(c.posts, &m); len(c.posts) == 1 {
-		c.questions[0].answeredAt = time.Now()
+		c.questions[0].answeredAt, w.advancedAt = time.Now(), time.Now()
 	}
 }
 

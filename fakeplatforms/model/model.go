@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,9 +23,9 @@ type object = map[string]any
 
 // Prompt is what a client asks.
 type Prompt struct {
-	// Text joins the turns that follow the model's own last one.
-	Text     string
-	Streamed bool
+	// Text joins the turns that follow the model's own last one, and Earlier all the others.
+	Text, Earlier string
+	Streamed      bool
 }
 
 // Answerer gives the pieces of an answer, which it may hold back until ctx ends. Nil is
@@ -59,7 +58,8 @@ func serve(w http.ResponseWriter, r *http.Request, answer Answerer, turns string
 		return
 	}
 	request := gjson.ParseBytes(body)
-	prompt := Prompt{Text: latestTurns(request.Get(turns)), Streamed: request.Get("stream").Bool()}
+	prompt := promptOf(request.Get(turns).Array())
+	prompt.Streamed = request.Get("stream").Bool()
 	switch pieces := answer(r.Context(), prompt); {
 	case pieces == nil:
 		refuse(w, http.StatusInternalServerError, "server_error", "the model is out of order")
@@ -71,19 +71,27 @@ func serve(w http.ResponseWriter, r *http.Request, answer Answerer, turns string
 	}
 }
 
-func latestTurns(input gjson.Result) string {
-	var texts []string
-	for _, turn := range slices.Backward(input.Array()) {
+func promptOf(turns []gjson.Result) Prompt {
+	answered := 0
+	for i, turn := range turns {
 		if turn.Get("role").Str == "assistant" {
-			break
-		}
-		// A turn, its content and each part of that may be a bare string.
-		for _, part := range slices.Backward(append(turn.Get("content").Array(), turn)) {
-			texts = append(texts, part.Str+part.Get("text").Str)
+			answered = i + 1
 		}
 	}
-	slices.Reverse(texts)
-	return strings.TrimSpace(strings.Join(texts, "\n"))
+	return Prompt{Earlier: textOf(turns[:answered]), Text: textOf(turns[answered:])}
+}
+
+func textOf(turns []gjson.Result) string {
+	var texts []string
+	for _, turn := range turns {
+		// A turn, its content and each part of that may be a bare string.
+		for _, part := range append(turn.Get("content").Array(), turn) {
+			if text := part.Str + part.Get("text").Str; text != "" {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 func writeEvent(w http.ResponseWriter, name string, data any) {

@@ -21,8 +21,9 @@ import (
 type ways struct {
 	// words gives the messages of an answer.
 	words func(question string) []string
-	// asksModel posts the model's words. previews shows them in a draft first.
-	asksModel, previews bool
+	// asksModel posts the model's words. previews shows them in a draft first. resumes has the
+	// model go on after a kill, and does not put the question again.
+	asksModel, previews, resumes bool
 	// dropsDoubts posts nothing twice. delay comes before each answer, gap between its messages
 	// and backoff before each retry.
 	dropsDoubts         bool
@@ -164,7 +165,12 @@ func (l *life) handle(u update) {
 // consult gives what is left to post of the model's answer.
 func (l *life) consult(u update) (texts []string) {
 	preview := l.load(u.id + "preview")
-	text, err := l.think(u.text, func(sofar string) {
+	turns := []string{u.text}
+	if l.resumes && l.load(u.id+"asked") != "" {
+		turns = append(turns, "(interrupted)", "Go on.")
+	}
+	l.save(u.id+"asked", "yes")
+	text, err := l.think(turns, func(sofar string) {
 		if l.previews && preview == "" {
 			if preview, _ = l.deliver(u, "preview", fmt.Sprintf("%.20s…", sofar)); !l.forgetsPreview {
 				l.save(u.id+"preview", preview)

@@ -42,6 +42,7 @@ var sound = []struct {
 	{subject{name: "answers a command with three messages", prompt: "/start", ways: ways{words: inThree}}, reports.AtLeastOnce},
 	{subject{name: "never says the same twice", ways: ways{words: atRandom}}.on("matrix"), reports.ExactlyOnce},
 	{subject{name: "streams a model's answer into a preview", ways: ways{asksModel: true, previews: true}}, reports.AtLeastOnce},
+	{subject{name: "has the model go on after a kill", focus: "at-model|mid-stream", ways: ways{asksModel: true, resumes: true}}, ""},
 	{subject{name: "answers only in rooms", focus: "crash", ways: ways{onlyInRooms: true}}, reports.AtLeastOnce},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
@@ -100,7 +101,7 @@ func TestBots(t *testing.T) {
 var runs []func() (*reports.Report, error)
 
 var _ = BeforeSuite(func() {
-	if suite, _ := GinkgoConfiguration(); len(suite.FocusStrings) == 0 {
+	if suite, _ := GinkgoConfiguration(); len(suite.FocusStrings) == 0 && suite.LabelFilter == "" {
 		for _, run := range runs {
 			go func() { _, _ = run() }()
 		}

@@ -115,9 +115,13 @@ func (w wire) edit(to update, id, text string) error {
 	return err
 }
 
-// think asks the model, and tells of the text so far.
-func (w wire) think(prompt string, sofar func(string)) (text string, err error) {
-	response, err := w.open(http.MethodPost, w.env["CONFORM_MODEL_URL"]+"/chat/completions", object{"stream": true, "messages": []object{{"role": "user", "content": prompt}}})
+// think asks the model, and tells of the text so far. The turns are the user's and the model's by turns.
+func (w wire) think(turns []string, sofar func(string)) (text string, err error) {
+	var messages []object
+	for i, turn := range turns {
+		messages = append(messages, object{"role": []string{"user", "assistant"}[i%2], "content": turn})
+	}
+	response, err := w.open(http.MethodPost, w.env["CONFORM_MODEL_URL"]+"/chat/completions", object{"stream": true, "messages": messages})
 	if err != nil {
 		return "", err
 	}
