@@ -43,8 +43,7 @@ var loads = []load{
 	{name: "inbound", platform: "telegram", inbound: true},
 	{name: "inbound-many-chats-and-bots", platform: "telegram", inbound: true, manyChats: true, prepare: addBots},
 	{name: "inbound-silent-webhook", platform: "slack", inbound: true, prepare: setSilentWebhook},
-	{name: "inbound-unread-sockets", platform: "slack", inbound: true, prepare: openSlackSockets},
-	{name: "inbound-unread-streams", platform: "discord", inbound: true, prepare: openDiscordSockets},
+	{name: "inbound-unread-sockets", platform: "slack", inbound: true, prepare: openSockets},
 }
 
 // BenchmarkMillion brings a million messages to `conform serve`, while its ledger is read as the
@@ -176,24 +175,12 @@ func setSilentWebhook(b *testing.B, s *server) {
 	s.control(b, "/webhook", fmt.Sprintf(`{"url":"http://%s"}`, listen(b).Addr()))
 }
 
-func openSlackSockets(b *testing.B, s *server) {
+func openSockets(b *testing.B, s *server) {
 	url := ask(b, s.Connection["baseUrl"], jsonPost("/api/apps.connections.open", s.Connection["appToken"], "{}", `"url"`)).Get("url").Str
-	s.openSockets(b, url, "{}")
-}
-
-// openDiscordSockets opens those that are each sent every message.
-func openDiscordSockets(b *testing.B, s *server) {
-	url := ask(b, s.Connection["baseUrl"], request{line: "GET /api/v10/gateway", rest: "\r\n"}).Get("url").Str
-	s.openSockets(b, url, fmt.Sprintf(`{"op":2,"d":{"token":%q,"intents":37376}}`, s.Connection["token"]))
-}
-
-// openSockets writes one frame to each, and reads none.
-func (s *server) openSockets(b *testing.B, url, greeting string) {
-	NewWithT(b).Expect(url + "/").To(HavePrefix(strings.Replace(s.Connection["baseUrl"], "http", "ws", 1) + "/"))
+	NewWithT(b).Expect(url).To(HavePrefix(strings.Replace(s.Connection["baseUrl"], "http", "ws", 1) + "/"))
 	for range openAtOnce {
 		socket, _, err := websocket.Dial(b.Context(), url, nil) //nolint:bodyclose // An upgrade has no body.
 		NewWithT(b).Expect(err).NotTo(HaveOccurred())
 		b.Cleanup(func() { _ = socket.CloseNow() })
-		NewWithT(b).Expect(socket.Write(b.Context(), websocket.MessageText, []byte(greeting))).To(Succeed())
 	}
 }

@@ -65,7 +65,8 @@ var _ = Describe("a world that is full", func() {
 		conn := dial(0, "")
 		go func() { _, _ = io.Copy(io.Discard, conn) }()
 		Expect(fmt.Fprint(conn, strings.Repeat(strings.Replace(head(len(body)), "/post", "/events", 1)+body, polls))).Error().NotTo(HaveOccurred())
-		Eventually(func() int { return slices.Max(offers(world.Ledger())) }).Should(Equal(polls + 1))
+		Eventually(func() fake.Handover { steps := world.Ledger().Handovers; return steps[len(steps)-1] }).
+			Should(And(HaveField("Event", 11), HaveField("Offers", polls+1)))
 
 		ledger := world.Ledger()
 		Expect(ledger.Requests[0].Text).To(Equal("hello"))
@@ -76,12 +77,15 @@ var _ = Describe("a world that is full", func() {
 	})
 })
 
-func offers(ledger fake.Ledger) (counts []int) {
-	for _, step := range ledger.Handovers {
-		counts = append(counts, step.Offers)
-	}
-	return counts
-}
+var _ = It("drops a socket that has left over 128 MiB unread, and serves the next", func() {
+	useCourier(fake.Inbound{})
+	connect(0)
+	say(slices.Repeat([]string{strings.Repeat("a", 8<<20)}, 20)...)
+	Eventually(world.Bot.Listening).Should(BeFalse())
+	next := connect(20)
+	say("b")
+	Expect(next.next()).To(Equal("b#1"))
+})
 
 var _ = It("offers a socket every event of a long backlog that it does not acknowledge", func() {
 	const backlog = 1100

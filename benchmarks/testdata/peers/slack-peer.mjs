@@ -12,8 +12,9 @@ const printAccess = () => {
 };
 
 printAccess();
-for await (const _ of createInterface({ input: process.stdin })) {
-  emulator.reset();
-  printAccess();
-}
-process.exit();
+createInterface({ input: process.stdin })
+  .on("line", () => {
+    emulator.reset();
+    printAccess();
+  })
+  .on("close", () => process.exit());

@@ -5,11 +5,12 @@ const TelegramServer = require("telegram-test-api");
 const server = new TelegramServer({ host: "127.0.0.1", port: Number(process.argv[2]) });
 const access = { platform: "telegram", connection: { baseUrl: server.config.apiURL, token: "1:token" }, targets: { group: "-1002" } };
 
-server.start().then(async () => {
+server.start().then(() => {
   console.log(JSON.stringify(access));
-  for await (const _ of createInterface({ input: process.stdin })) {
-    server.storage.botMessages = [];
-    console.log(JSON.stringify(access));
-  }
-  process.exit();
+  createInterface({ input: process.stdin })
+    .on("line", () => {
+      server.storage.botMessages = [];
+      console.log(JSON.stringify(access));
+    })
+    .on("close", () => process.exit());
 });
