@@ -80,6 +80,8 @@ type feed struct {
 	news    wakeup.Signal
 	sockets []*Socket
 	webhook Webhook
+	// front is where the pushes to an https webhook go.
+	front string
 	// away says that the bot has crashed, and its webhook is not known to be back.
 	away bool
 	// posting counts the pushes that the webhook has yet to answer.

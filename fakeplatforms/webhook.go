@@ -46,6 +46,22 @@ func checkLoopback(address string) error {
 	return nil
 }
 
+// Front lets the bot set any https webhook, whose pushes then go to a loopback address in plain
+// HTTP. It stands for the proxy that ends TLS in front of a real bot.
+func (a *Account) Front(address string) {
+	a.world.mu.Lock()
+	defer a.world.mu.Unlock()
+	a.feed.front = address
+}
+
+func (f *feed) behindFront(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "https" || f.front == "" {
+		return address
+	}
+	return "http://" + f.front + parsed.RequestURI()
+}
+
 func (f *feed) pushesToWebhook() bool { return f.webhook.URL != "" && !f.away }
 
 // Webhook is the bot's webhook. It is for dialects.
@@ -55,7 +71,7 @@ func (a *Account) Webhook() Webhook { return a.feed.webhook }
 // URL is empty. It displaces an exclusive poll.
 func (c *Call) SetWebhook(webhook Webhook) error {
 	if webhook.URL != "" {
-		if err := checkLoopback(webhook.URL); err != nil {
+		if err := checkLoopback(c.Account.feed.behindFront(webhook.URL)); err != nil {
 			return err
 		}
 	}
@@ -130,6 +146,7 @@ func (a *Account) Forge(message Message, proof Proof) string {
 // post pushes an event, and takes a 2xx for its acknowledgement.
 func (w *World) post(event *Event, proof Proof) {
 	webhook, life, offer := event.Bot.feed.webhook, w.thaws, event.Offers
+	webhook.URL = event.Bot.feed.behindFront(webhook.URL)
 	header, body := w.server.dialect.(Pusher).Push(event, webhook.Secret, proof)
 	event.Bot.feed.posting++
 	go func() {

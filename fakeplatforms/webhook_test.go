@@ -2,6 +2,7 @@ package fakeplatforms_test
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -107,6 +108,15 @@ var _ = Describe("a webhook", func() {
 		Expect(world.Bot.Reach(hook.url)).To(Succeed())
 		say("a")
 		Expect(own.expect("a#1").Header.Get("Secret")).To(Equal("own"))
+	})
+
+	It("may be any https address once the bot has a front, which gets its pushes", func() {
+		front, public := serveWebhook(), fields{"url": "https://bot.example.test/hook", "secret": "own"}
+		Expect(world.JSON("/webhook", public).Get("refused").Bool()).To(BeTrue())
+		world.Bot.Front(strings.TrimPrefix(front.url, "http://"))
+		Expect(world.JSON("/webhook", public).Get("refused").Bool()).To(BeFalse())
+		say("a")
+		Expect(front.expect("a#1").Header.Get("Secret")).To(Equal("own"))
 	})
 
 	DescribeTable("is sent a forged event once, of which the chat knows nothing",

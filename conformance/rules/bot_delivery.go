@@ -138,7 +138,7 @@ func (w *watch) whyCopied(e *crashsim.Exchange) (_ *Rule, cause string) {
 		return inboundOnce, "what was answered before a restart is answered again"
 	case stop > 0:
 		return noDuplicate, "an answer that had landed before a crash is posted again"
-	case len(w.handovers(e, fake.Missed)) > 0:
+	case len(w.handovers(e, fake.Missed)) > 0 && slices.ContainsFunc(w.Plan.Faults, func(f crashsim.Fault) bool { return f.Wait > 0 }):
 		return inboundOnce, "the acknowledgement misses its deadline, and the message is answered again when it comes again"
 	case lostAnswer && (!w.mustChoose(e) || len(w.handovers(e, fake.Offered)) < 2):
 		return noDuplicate, "the bot or its client retries a post that may have landed"

@@ -63,16 +63,17 @@ func newCopy(s *sitting) (c *copy, err error) {
 	lastPort.CompareAndSwap(0, rand.Int64N(ports))
 	for range ports {
 		c.port = firstPort + int(lastPort.Add(1)%ports)
-		if socket, err := new(net.ListenConfig).Listen(s.ctx, "tcp", "127.0.0.1:"+strconv.Itoa(c.port)); err == nil {
+		if socket, err := new(net.ListenConfig).Listen(s.ctx, "tcp", c.address()); err == nil {
+			c.account.Front(c.address())
 			return c, socket.Close()
 		}
 	}
 	return nil, errors.New("cannot find a free port on loopback")
 }
 
-func (c *copy) webhookURL(path string) string {
-	return "http://127.0.0.1:" + strconv.Itoa(c.port) + cmp.Or(path, "/")
-}
+func (c *copy) address() string { return "127.0.0.1:" + strconv.Itoa(c.port) }
+
+func (c *copy) webhookURL(path string) string { return "http://" + c.address() + cmp.Or(path, "/") }
 
 func (c *copy) logged(line string) {
 	c.mu.Lock()

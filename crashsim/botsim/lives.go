@@ -58,6 +58,9 @@ func (s *sitting) listens(c *copy) bool {
 		address = c.webhookURL(s.Webhook)
 	}
 	if parsed, err := url.Parse(address); err == nil && address != "" {
+		if parsed.Scheme == "https" {
+			parsed.Host = c.address()
+		}
 		conn, err := new(net.Dialer).DialContext(s.ctx, "tcp", parsed.Host)
 		if err != nil {
 			return false
