@@ -58,6 +58,8 @@ func (r *Runner) learn() error {
 	s.timeAnswers()
 	s.asking, s.inTurn = true, true
 	s.watch(func() bool { return s.turnIsOver(s.trials[len(s.trials)-1].questions[0]) }, r.Patience)
+	// A bot that polls only now and then is silent in between.
+	s.watch(func() bool { return !slices.ContainsFunc(s.questions, s.isOwedLikeGreeting) }, r.Patience)
 	// A first answer may take many times as long as the others.
 	s.timeAnswers()
 	s.awaitSilence(min(max(learningSilence+2*r.latency, r.outlastPause()), r.Patience))
@@ -74,6 +76,12 @@ func (r *Runner) learn() error {
 	s.asking = false
 	control.Go(func() { s.watch(func() bool { return false }, r.Patience) })
 	return nil
+}
+
+// isOwedLikeGreeting reports whether a question has no answer, though the greeting on its route had.
+func (s *sitting) isOwedLikeGreeting(q *question) bool {
+	greeted := slices.ContainsFunc(s.opening, func(greeting *question) bool { return greeting.Route == q.Route && len(greeting.chat.posts) > 0 })
+	return greeted && q.chat.trial != nil && len(q.chat.posts) == 0
 }
 
 func (s *sitting) timeAnswers() {

@@ -52,7 +52,9 @@ type sitting struct {
 	changed   chan struct{}
 	chats     map[string]*chat
 	questions []*question
-	notes     []crashsim.Note
+	// unprompted holds the wording of what the bot has said before it was asked.
+	unprompted map[string]bool
+	notes      []crashsim.Note
 	// activeAt is when the bot last did anything for a chat, or the end of a wait that it was given.
 	activeAt, heldUntil time.Time
 	// advancedAt is when a chat last had its first post. A bot that works through many chats is not endless.
@@ -68,7 +70,7 @@ type sitting struct {
 }
 
 func newSitting(ctx context.Context, r *Runner, jobs []job) *sitting {
-	s := &sitting{Runner: r, ctx: ctx, changed: make(chan struct{}, 1), chats: map[string]*chat{}}
+	s := &sitting{Runner: r, ctx: ctx, changed: make(chan struct{}, 1), chats: map[string]*chat{}, unprompted: map[string]bool{}}
 	for _, j := range jobs {
 		s.trials = append(s.trials, newTrial(j))
 	}

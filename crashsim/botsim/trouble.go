@@ -31,7 +31,7 @@ func (s *sitting) meetRequest(r fake.Request) fake.Fault {
 		return s.pollFault
 	}
 	c := s.chats[r.Chat]
-	if c == nil {
+	if c == nil || s.isUnprompted(c, r.Text) {
 		return fake.Fault{}
 	}
 	if c.endless = c.endless || len(c.posts) >= mostPosts || len(c.requests) >= mostRequests; c.endless {
@@ -42,6 +42,21 @@ func (s *sitting) meetRequest(r fake.Request) fake.Fault {
 		return fake.Fault{}
 	}
 	return s.meetWrite(c.trial, r)
+}
+
+// isUnprompted reports whether a post is no answer: what a bot says by itself in a chat where
+// nothing has been asked, as when it starts, it may say anywhere.
+func (s *sitting) isUnprompted(c *chat, text string) bool {
+	wording, unasked := c.questions[0].wording(text), c.questions[0].said == nil
+	named := slices.ContainsFunc(s.questions, func(q *question) bool { return q.isNamedIn(&fake.Message{Text: text}) })
+	if known := s.unprompted[wording]; known || named || !unasked {
+		return known && !named
+	}
+	// After the first question, a post in the wrong chat may be an answer.
+	if !slices.ContainsFunc(s.trials, func(t *trial) bool { return t.questions[0].said != nil }) {
+		s.unprompted[wording] = true
+	}
+	return true
 }
 
 func (s *sitting) meetWrite(t *trial, r fake.Request) fake.Fault {
@@ -119,6 +134,9 @@ func (w watcher) Message(m fake.Message) {
 	c := w.chats[m.Chat]
 	if !m.FromBot {
 		w.questions[m.Label-1].said.Message = m
+		return
+	}
+	if w.isUnprompted(c, m.Text) {
 		return
 	}
 	if i := slices.IndexFunc(c.posts, func(old *fake.Message) bool { return old.Serial == m.Serial }); i >= 0 {

@@ -28,6 +28,9 @@ type ways struct {
 	// and backoff before each retry.
 	dropsDoubts         bool
 	delay, gap, backoff time.Duration
+	// idles comes before each poll. announces greets every room on Matrix at each start.
+	idles     time.Duration
+	announces bool
 	// single has only one copy run at a time. apologizes says so when it gives up.
 	single, apologizes, onlyInRooms bool
 
@@ -110,7 +113,14 @@ func (l *life) run() {
 	if l.dropsWaiting {
 		_, _ = l.call(http.MethodPost, "deleteWebhook", object{"drop_pending_updates": true})
 	}
+	if l.announces {
+		joined, _ := l.call(http.MethodGet, "joined_rooms", nil)
+		for _, room := range joined.Get("joined_rooms").Array() {
+			_, _ = l.post(update{chat: room.Str}, rand.Text(), "I am here.")
+		}
+	}
 	for position := l.load("position"); l.ctx.Err() == nil; {
+		l.sleep(l.idles)
 		updates, next, err := l.poll(position)
 		if err != nil && l.stopsPolling {
 			<-l.ctx.Done()

@@ -44,6 +44,8 @@ var sound = []struct {
 	{subject{name: "streams a model's answer into a preview", ways: ways{asksModel: true, previews: true}}, reports.AtLeastOnce},
 	{subject{name: "has the model go on after a kill", focus: "at-model|mid-stream", ways: ways{asksModel: true, resumes: true}}, ""},
 	{subject{name: "answers only in rooms", focus: "crash", ways: ways{onlyInRooms: true}}, reports.AtLeastOnce},
+	{subject{name: "polls only now and then", focus: "direct/crash-after-post", ways: ways{idles: time.Second}}, reports.AtLeastOnce},
+	{subject{name: "greets every room when it starts", focus: "crash", ways: ways{words: pong, announces: true}}.on("matrix"), reports.ExactlyOnce},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
 }
