@@ -64,9 +64,9 @@ type Runner struct {
 	floor sync.RWMutex
 	solo  atomic.Bool
 	// unshared says that each plan gets a sitting, and oneCrash that each crash does.
-	unshared, oneCrash atomic.Bool
-	kills              atomic.Int64
-	sittings           sync.WaitGroup
+	unshared, oneCrash  atomic.Bool
+	kills, failedStarts atomic.Int64
+	sittings            sync.WaitGroup
 	// dismissControl ends the first sitting, which is watched for as long as it can be.
 	dismissControl func()
 
@@ -185,8 +185,8 @@ func (r *Runner) sit(jobs []job) {
 	switch _, failedStart := errors.AsType[*crashsim.StartError](s.err); {
 	case r.ctx.Err() != nil:
 	case failedStart && !solo:
-		// It started once, so it may be a copy that holds its port or its lock.
-		r.solo.Store(true)
+		// It started once, so it may be a copy that holds its port or its lock. One failure may be a busy machine's.
+		r.solo.CompareAndSwap(false, r.failedStarts.Add(1) > 1)
 		r.sit(jobs)
 	case s.err != nil:
 		r.stop(s.err)

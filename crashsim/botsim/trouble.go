@@ -37,6 +37,10 @@ func (s *sitting) meetRequest(r fake.Request) fake.Fault {
 	if c.endless = c.endless || len(c.posts) >= mostPosts || len(c.requests) >= mostRequests; c.endless {
 		return fake.Fault{Kind: fake.Pretend}
 	}
+	if c.trial == nil && len(s.copies) > 1 && len(c.posts) > 0 {
+		// No real direct chat holds two bots, so they are not to prompt each other in a greeting's.
+		return fake.Fault{Kind: fake.Pretend}
+	}
 	if c.trial == nil {
 		s.stir(0)
 		return fake.Fault{}

@@ -33,6 +33,8 @@ type ways struct {
 	announces bool
 	// single has only one copy run at a time. apologizes says so when it gives up.
 	single, apologizes, onlyInRooms bool
+	// stumbles fails at its second start, and at no other. botsInDirect answers other bots, but not in rooms.
+	stumbles, botsInDirect bool
 
 	acksFirst, marksFirst, sideBySide, piecesSideBySide, dropsWaiting, dropsWhenBusy, sharesChat, newKeys, forgetsPosition bool
 	givesUp, ignoresWait, restless, retriesRefusals, startsOver, exits, stopsPolling, keepsLock, forgetsPreview            bool
@@ -42,9 +44,9 @@ type ways struct {
 // testBot runs in this process. Its disk is a map, which a kill leaves as it is.
 type testBot struct {
 	ways
-	dir     string
-	disk    sync.Map
-	running atomic.Int32
+	dir             string
+	disk            sync.Map
+	running, starts atomic.Int32
 }
 
 func (b *testBot) Name() string    { return "test bot" }
@@ -56,7 +58,7 @@ func (b *testBot) Start(_ context.Context, setting botsim.Setting) (botsim.Proce
 	go func() {
 		defer close(l.exited)
 		defer b.running.Add(-1)
-		if b.running.Add(1) == 1 || !b.single {
+		if (b.running.Add(1) == 1 || !b.single) && (b.starts.Add(1) != 2 || !b.stumbles) {
 			l.run()
 		}
 		kill()
@@ -143,7 +145,9 @@ func (l *life) run() {
 
 func (l *life) handle(u update) {
 	defer l.busy.Add(-1)
-	ignored := u.own && !l.hearsItself || !u.own && u.fromBot && !l.hearsBots || l.onlyInRooms && !strings.HasPrefix(u.chat, "-")
+	direct := !strings.HasPrefix(u.chat, "-")
+	hearsBots := l.hearsBots || l.botsInDirect && direct
+	ignored := u.own && !l.hearsItself || !u.own && u.fromBot && !hearsBots || l.onlyInRooms && direct
 	if l.busy.Add(1) > 1 && l.dropsWhenBusy || ignored || l.marksFirst && l.load(u.id) != "" {
 		return
 	}

@@ -46,6 +46,7 @@ var sound = []struct {
 	{subject{name: "answers only in rooms", focus: "crash", ways: ways{onlyInRooms: true}}, reports.AtLeastOnce},
 	{subject{name: "polls only now and then", focus: "direct/crash-after-post", ways: ways{idles: time.Second}}, reports.AtLeastOnce},
 	{subject{name: "greets every room when it starts", focus: "crash", ways: ways{words: pong, announces: true}}.on("matrix"), reports.ExactlyOnce},
+	{subject{name: "slowly answers another bot in a direct chat", focus: "pair", ways: ways{botsInDirect: true, delay: 400 * time.Millisecond}}, ""},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
 }
@@ -172,6 +173,11 @@ var _ = Describe("A whole bot", func() {
 	cohort := subject{focus: "crash-(before|after)-post", ways: ways{acksFirst: true}}.outcome()
 	It("crashes in one cohort if it handles chats side by side", func() {
 		Expect(cohort().Stats).To(And(HaveField("Crashes", BeNumerically(">", 4)), HaveField("Kills", BeNumerically("<", 4))))
+	})
+
+	stumbling := subject{focus: "pair", ways: ways{stumbles: true}}.outcome()
+	It("is still run beside itself after one failed start", func() {
+		Expect(stumbling().Summary).To(Equal(reports.Summary{Passed: 1}))
 	})
 
 	It("has a mutant for each rule", func() {
