@@ -40,23 +40,7 @@ func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpTime, stop) })
-	root := &cobra.Command{
-		Use:   "conform",
-		Short: "Certify a chat channel adapter under faults and crashes",
-		Long: "conform puts a chat channel adapter between a reference engine and a simulated platform,\n" +
-			"breaks the network, kills the process, and says what the adapter can be trusted with.\n\n" +
-			"Exit status: 0 certified, 1 a rule is broken, 2 no verdict.",
-		Version:           conformance.Version,
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
-	}
-	root.SetVersionTemplate("conform {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w. See %s --help", err, cmd.CommandPath())
-	})
-	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), botCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
-
+	root := rootCommand()
 	stdout := &checkedWriter{Writer: os.Stdout}
 	root.SetOut(stdout)
 	err := root.ExecuteContext(ctx)
@@ -73,6 +57,26 @@ func execute() int {
 	}
 	fmt.Fprintln(os.Stderr, "conform:", reports.Printable(err.Error()))
 	return exitNoVerdict
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "conform",
+		Short: "Certify a chat channel adapter under faults and crashes",
+		Long: "conform puts a chat channel adapter between a reference engine and a simulated platform,\n" +
+			"breaks the network, kills the process, and says what the adapter can be trusted with.\n\n" +
+			"Exit status: 0 certified, 1 a rule is broken, 2 no verdict.",
+		Version:           conformance.Version,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	root.SetVersionTemplate("conform {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w. See %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), replayCommand(), reportCommand(), parityCommand(), botCommand(), initCommand(), serveCommand(), listCommand(), explainCommand())
+	return root
 }
 
 // interrupts leaves out a hang-up under nohup.
