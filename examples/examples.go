@@ -6,5 +6,5 @@ import "embed"
 
 // Files has a folder for each language.
 //
-//go:embed go/*.go js/*.mjs python/*.py */conform.yaml
+//go:embed go/*.go go/conform.yaml js/*.mjs js/conform.yaml python/*.py python/conform.yaml
 var Files embed.FS

@@ -91,13 +91,15 @@ func (b *Bot) prepare(ctx context.Context, m manifest, platform string) (err err
 	return err
 }
 
-// Name implements [botsim.Bot].
+// Name implements [botsim.Bot]. It is the command or, if that is long or was built, the folder.
 func (b *Bot) Name() string {
-	if strings.HasPrefix(b.command[0], b.TempDir()) {
+	const longest = 60
+	name := strings.Join(append([]string{filepath.Base(b.command[0])}, b.command[1:]...), " ")
+	if len(name) > longest || strings.HasPrefix(b.command[0], b.TempDir()) {
 		dir, _ := filepath.Abs(b.dir)
 		return filepath.Base(dir)
 	}
-	return fmt.Sprintf("%.60s", strings.Join(append([]string{filepath.Base(b.command[0])}, b.command[1:]...), " "))
+	return name
 }
 
 // TempDir implements [botsim.Bot].
