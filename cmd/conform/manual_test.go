@@ -24,9 +24,9 @@ import (
 
 const checkout = "../.."
 
-// onlyParsed matches a page and a command that need OpenClaw, a container engine, a Chat SDK working
-// copy or a cluster's paths, or that hold a placeholder.
-var onlyParsed = regexp.MustCompile(`openclaw|^docs/containers|^docs/platforms/qqbot|\./packages/| /reports/| ADAPTER`)
+// onlyParsed matches a page and a command that need OpenClaw, a container engine, a cluster's paths
+// or a folder with npm packages installed, or that hold a placeholder.
+var onlyParsed = regexp.MustCompile(`openclaw|^docs/containers|^docs/platforms/qqbot|\./packages/|(grammy|bolt)\.mjs| /reports/| ADAPTER`)
 
 // findsABug matches the commands that are there to show a broken rule.
 var findsABug = regexp.MustCompile(`replay npm:`)
