@@ -116,14 +116,15 @@ func (s *sitting) end(actor, event string) {
 func (s *sitting) restart() {
 	for _, c := range s.copies {
 		// A lock or a port may outlast its holder for a moment.
-		for began := time.Now(); s.err == nil; s.sleep(time.Second) {
+		for try, began := 1, time.Now(); s.err == nil; try++ {
 			err := s.start(c)
 			if err == nil {
 				break
-			} else if time.Since(began) > s.Patience/3 {
+			} else if try >= startTries && time.Since(began) > s.Patience/3 {
 				s.ending, s.reason = crashsim.CannotOpen, err.Error()
 				return
 			}
+			s.sleep(time.Second)
 		}
 	}
 	s.note(harness, "has started the bot again")

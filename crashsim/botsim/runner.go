@@ -20,6 +20,8 @@ const (
 	// As many sittings run at once as take startBudget to start, which stands for their memory.
 	startBudget  = 12 * time.Second
 	mostSittings = 32
+	// startTries is how often a start must fail before that is not put down to a busy machine.
+	startTries = 3
 	// A sitting takes at least leastShare plans with no crash, and one more for each startPerPlan.
 	leastShare   = 4
 	startPerPlan = 100 * time.Millisecond
@@ -64,9 +66,9 @@ type Runner struct {
 	floor sync.RWMutex
 	solo  atomic.Bool
 	// unshared says that each plan gets a sitting, and oneCrash that each crash does.
-	unshared, oneCrash  atomic.Bool
-	kills, failedStarts atomic.Int64
-	sittings            sync.WaitGroup
+	unshared, oneCrash atomic.Bool
+	kills              atomic.Int64
+	sittings           sync.WaitGroup
 	// dismissControl ends the first sitting, which is watched for as long as it can be.
 	dismissControl func()
 
@@ -165,16 +167,16 @@ func (r *Runner) seat(jobs []job) {
 		hands[i%len(hands)] = append(hands[i%len(hands)], j)
 	}
 	for _, hand := range slices.Concat(hands, slices.Collect(slices.Chunk(crashing, mostSittings)), slices.Collect(slices.Chunk(alone, 1))) {
-		r.sittings.Go(func() { r.sit(hand) })
+		r.sittings.Go(func() { r.sit(hand, 1) })
 	}
 }
 
-func (r *Runner) sit(jobs []job) {
+func (r *Runner) sit(jobs []job, try int) {
 	solo := r.solo.Load()
 	release := r.takeSeat(solo)
 	if !solo && r.solo.Load() {
 		release()
-		r.sit(jobs)
+		r.sit(jobs, try)
 		return
 	}
 	s := newSitting(r.ctx, r, jobs)
@@ -185,9 +187,9 @@ func (r *Runner) sit(jobs []job) {
 	switch _, failedStart := errors.AsType[*crashsim.StartError](s.err); {
 	case r.ctx.Err() != nil:
 	case failedStart && !solo:
-		// It started once, so it may be a copy that holds its port or its lock. One failure may be a busy machine's.
-		r.solo.CompareAndSwap(false, r.failedStarts.Add(1) > 1)
-		r.sit(jobs)
+		// It started once, so it may be a copy that holds its port or its lock.
+		r.solo.CompareAndSwap(false, try == startTries)
+		r.sit(jobs, try+1)
 	case s.err != nil:
 		r.stop(s.err)
 	default:
@@ -212,7 +214,7 @@ func (r *Runner) deliver(s *sitting) {
 		crashMissed := len(t.plan.Crashes) > 0 && !t.crashed
 		if len(s.trials) > 1 && (s.ending != crashsim.Settled || crashMissed) {
 			r.oneCrash.CompareAndSwap(false, crashMissed)
-			r.sittings.Go(func() { r.sit([]job{t.job}) })
+			r.sittings.Go(func() { r.sit([]job{t.job}, 1) })
 		} else {
 			t.done(s.historyOf(t))
 		}

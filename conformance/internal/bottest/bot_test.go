@@ -33,8 +33,10 @@ type ways struct {
 	announces bool
 	// single has only one copy run at a time. apologizes says so when it gives up.
 	single, apologizes, onlyInRooms bool
-	// stumbles fails at its second start, and at no other. botsInDirect answers other bots, but not in rooms.
-	stumbles, botsInDirect bool
+	// botsInDirect answers other bots, but not in rooms.
+	botsInDirect bool
+	// stumblesAt lists the starts, from 1, that fail.
+	stumblesAt []int32
 
 	acksFirst, marksFirst, sideBySide, piecesSideBySide, dropsWaiting, dropsWhenBusy, sharesChat, newKeys, forgetsPosition bool
 	givesUp, ignoresWait, restless, retriesRefusals, startsOver, exits, stopsPolling, keepsLock, forgetsPreview            bool
@@ -58,7 +60,7 @@ func (b *testBot) Start(_ context.Context, setting botsim.Setting) (botsim.Proce
 	go func() {
 		defer close(l.exited)
 		defer b.running.Add(-1)
-		if (b.running.Add(1) == 1 || !b.single) && (b.starts.Add(1) != 2 || !b.stumbles) {
+		if (b.running.Add(1) == 1 || !b.single) && !slices.Contains(b.stumblesAt, b.starts.Add(1)) {
 			l.run()
 		}
 		kill()

@@ -175,8 +175,8 @@ var _ = Describe("A whole bot", func() {
 		Expect(cohort().Stats).To(And(HaveField("Crashes", BeNumerically(">", 4)), HaveField("Kills", BeNumerically("<", 4))))
 	})
 
-	stumbling := subject{focus: "pair", ways: ways{stumbles: true}}.outcome()
-	It("is still run beside itself after one failed start", func() {
+	stumbling := subject{focus: "pair", ways: ways{stumblesAt: []int32{2, 3}}}.outcome()
+	It("is still run beside itself after two failed starts", func() {
 		Expect(stumbling().Summary).To(Equal(reports.Summary{Passed: 1}))
 	})
 
