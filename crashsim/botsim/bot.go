@@ -47,7 +47,7 @@ type Process interface {
 
 var wordStart = regexp.MustCompile(`[A-Z]`)
 
-func (c *copy) variables(s *sitting) map[string]string {
+func (c *botCopy) variables(s *sitting) map[string]string {
 	settings := c.account.Settings()
 	connection, _ := json.Marshal(settings)
 	variables := map[string]string{

@@ -31,8 +31,8 @@ var (
 	tellsOfError = regexp.MustCompile(`(?i)error|exception|panic|fatal`)
 )
 
-// copy is a bot with its account, its state folder and its port, all of which survive a kill.
-type copy struct {
+// botCopy is a bot with its account, its state folder and its port, all of which survive a kill.
+type botCopy struct {
 	account  *fake.Account
 	stateDir string
 	port     int
@@ -48,8 +48,8 @@ type copy struct {
 	complaint string
 }
 
-func newCopy(s *sitting) (c *copy, err error) {
-	c = &copy{account: s.world.AddAccount()}
+func newCopy(s *sitting) (c *botCopy, err error) {
+	c = &botCopy{account: s.world.AddAccount()}
 	if s.trials[0].plan.Accounts() > 1 {
 		c.account.HearBots()
 	}
@@ -71,11 +71,11 @@ func newCopy(s *sitting) (c *copy, err error) {
 	return nil, errors.New("cannot find a free port on loopback")
 }
 
-func (c *copy) address() string { return "127.0.0.1:" + strconv.Itoa(c.port) }
+func (c *botCopy) address() string { return "127.0.0.1:" + strconv.Itoa(c.port) }
 
-func (c *copy) webhookURL(path string) string { return "http://" + c.address() + cmp.Or(path, "/") }
+func (c *botCopy) webhookURL(path string) string { return "http://" + c.address() + cmp.Or(path, "/") }
 
-func (c *copy) logged(line string) {
+func (c *botCopy) logged(line string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.leaks) == 0 && slices.Contains(fake.FindSecrets(line), c.account.Secret) {
@@ -88,7 +88,7 @@ func (c *copy) logged(line string) {
 }
 
 // lastWords says how a copy has exited. The last lines of a stack trace seldom say why.
-func (c *copy) lastWords() string {
+func (c *botCopy) lastWords() string {
 	words := "it exited (" + c.process.Kill() + ")"
 	if c.complaint != "" {
 		words += fmt.Sprintf(" after it logged %.160q", strings.TrimSpace(c.complaint))
@@ -96,7 +96,7 @@ func (c *copy) lastWords() string {
 	return words
 }
 
-func (c *copy) exited() bool {
+func (c *botCopy) exited() bool {
 	select {
 	case <-c.process.Exited():
 		return true
@@ -106,7 +106,7 @@ func (c *copy) exited() bool {
 }
 
 // working reports whether the process has lately been using a core, or in line for one.
-func (c *copy) working() bool {
+func (c *botCopy) working() bool {
 	if time.Since(c.sampledAt) < 4*tick {
 		return false
 	}
@@ -115,7 +115,7 @@ func (c *copy) working() bool {
 	return usage.Spent-before > since/4 || usage.Computing && usage.Spent > before
 }
 
-func (c *copy) close() {
+func (c *botCopy) close() {
 	if c.process != nil {
 		c.process.Kill()
 	}

@@ -17,7 +17,7 @@ import (
 const mostExits = 3
 
 // start runs a copy until it listens. What keeps any bot from being run goes into s.err.
-func (s *sitting) start(c *copy) error {
+func (s *sitting) start(c *botCopy) error {
 	s.starting <- struct{}{}
 	// Starts take turns only while they compute.
 	yield := sync.OnceFunc(func() { <-s.starting })
@@ -51,7 +51,7 @@ func (s *sitting) start(c *copy) error {
 }
 
 // listens reports whether a copy would be given a message. A webhook counts once its port is open.
-func (s *sitting) listens(c *copy) bool {
+func (s *sitting) listens(c *botCopy) bool {
 	var address string
 	s.world.Look(func([]*fake.Chat) { address = c.account.Webhook().URL })
 	if address == "" && s.Webhook != "" {
@@ -77,7 +77,7 @@ func (s *sitting) listens(c *copy) bool {
 
 // supervise starts a bot again that has exited, as whatever runs it in production would.
 func (s *sitting) supervise() {
-	i := slices.IndexFunc(s.copies, (*copy).exited)
+	i := slices.IndexFunc(s.copies, (*botCopy).exited)
 	if i < 0 {
 		return
 	}

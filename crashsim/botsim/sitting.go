@@ -32,7 +32,7 @@ type sitting struct {
 	world        *fake.World
 	model        *http.Server
 	modelAddress string
-	copies       []*copy
+	copies       []*botCopy
 	// opening and closing hold the greetings.
 	opening, closing []*question
 

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// Host is the real service's, and Name that of the one model that is listed. Any name is served.
+	// Host is the real service's.
 	Host = "api.openai.com"
+	// Name is that of the one model that is listed. Any name is served.
 	Name = "conform"
 
 	maxRequestBytes = 32 << 20

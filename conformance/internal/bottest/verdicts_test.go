@@ -24,12 +24,12 @@ type subject struct {
 	ways
 }
 
-func pong(string) []string            { return []string{"pong"} }
-func inTwo(text string) []string      { return []string{"One moment.", "You said: " + text} }
-func inThree(string) []string         { return []string{"Ready.", "Steady.", "Go."} }
-func atRandom(string) []string        { return []string{strings.Map(noDigits, rand.Text())} }
-func noDigits(r rune) rune            { return max(r, 'A') }
-func (s subject) on(p string) subject { s.platform = p; return s }
+func pong(string) []string          { return []string{"pong"} }
+func inTwo(text string) []string    { return []string{"One moment.", "You said: " + text} }
+func inThree(string) []string       { return []string{"Ready.", "Steady.", "Go."} }
+func atRandom(string) []string      { return []string{strings.Map(noDigits, rand.Text())} }
+func noDigits(r rune) rune          { return max(r, 'A') }
+func (s subject) onMatrix() subject { s.platform = "matrix"; return s }
 
 var sound = []struct {
 	subject
@@ -38,14 +38,14 @@ var sound = []struct {
 	{subject{name: "answers, and then acknowledges"}, reports.AtLeastOnce},
 	{subject{name: "drops what may have landed", ways: ways{dropsDoubts: true}}, reports.AtMostOnce},
 	{subject{name: "apologizes for that, and quotes the question", focus: "@post$", ways: ways{dropsDoubts: true, apologizes: true}}, reports.AtMostOnce},
-	{subject{name: "has a key for each post"}.on("matrix"), reports.ExactlyOnce},
+	{subject{name: "has a key for each post"}.onMatrix(), reports.ExactlyOnce},
 	{subject{name: "answers a command with three messages", prompt: "/start", ways: ways{words: inThree}}, reports.AtLeastOnce},
-	{subject{name: "never says the same twice", ways: ways{words: atRandom}}.on("matrix"), reports.ExactlyOnce},
+	{subject{name: "never says the same twice", ways: ways{words: atRandom}}.onMatrix(), reports.ExactlyOnce},
 	{subject{name: "streams a model's answer into a preview", ways: ways{asksModel: true, previews: true}}, reports.AtLeastOnce},
 	{subject{name: "has the model go on after a kill", focus: "at-model|mid-stream", ways: ways{asksModel: true, resumes: true}}, ""},
 	{subject{name: "answers only in rooms", focus: "crash", ways: ways{onlyInRooms: true}}, reports.AtLeastOnce},
 	{subject{name: "polls only now and then", focus: "direct/crash-after-post", ways: ways{idles: time.Second}}, reports.AtLeastOnce},
-	{subject{name: "greets every room when it starts", focus: "crash", ways: ways{words: pong, announces: true}}.on("matrix"), reports.ExactlyOnce},
+	{subject{name: "greets every room when it starts", focus: "crash", ways: ways{words: pong, announces: true}}.onMatrix(), reports.ExactlyOnce},
 	{subject{name: "slowly answers another bot in a direct chat", focus: "pair", ways: ways{botsInDirect: true, delay: 400 * time.Millisecond}}, ""},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
@@ -61,14 +61,14 @@ var faulty = []struct {
 	{subject{name: "drops what waits at its start", focus: "after-answer", ways: ways{dropsWaiting: true}}, "inbound.no-loss", "while the bot is down"},
 	{subject{name: "drops what comes while it is busy", focus: "burst.*clean", ways: ways{sideBySide: true, dropsWhenBusy: true, delay: 50 * time.Millisecond}}, "inbound.no-loss", "busy"},
 	{subject{name: "gives up at a rate limit", focus: "^bot/short/direct/rate-limit@post$", ways: ways{givesUp: true}}, "delivery.no-loss", "would have passed"},
-	{subject{name: "gives up where a key would help", focus: "close-before@post", ways: ways{givesUp: true}}.on("matrix"), "delivery.no-loss", "can tell"},
+	{subject{name: "gives up where a key would help", focus: "close-before@post", ways: ways{givesUp: true}}.onMatrix(), "delivery.no-loss", "can tell"},
 	{subject{name: "never splits", focus: "long.*clean", ways: ways{asksModel: true, neverSplits: true}}, "delivery.no-loss", "refuses what the bot posts"},
 	{subject{name: "cuts a long answer short", focus: "long.*clean", ways: ways{asksModel: true, cutsShort: true}}, "delivery.no-loss", "never posted"},
-	{subject{name: "retries under a new key", focus: "close-after@post", ways: ways{newKeys: true}}.on("matrix"), "delivery.no-duplicate", "may have landed"},
-	{subject{name: "has a new key after a crash", focus: "crash-after-post", ways: ways{newKeys: true, words: atRandom}}.on("matrix"), "delivery.no-duplicate", "before a crash"},
+	{subject{name: "retries under a new key", focus: "close-after@post", ways: ways{newKeys: true}}.onMatrix(), "delivery.no-duplicate", "may have landed"},
+	{subject{name: "has a new key after a crash", focus: "crash-after-post", ways: ways{newKeys: true, words: atRandom}}.onMatrix(), "delivery.no-duplicate", "before a crash"},
 	{subject{name: "starts an answer over", focus: "rate-limit@post2", ways: ways{words: inTwo, startsOver: true}}, "delivery.no-duplicate", "made again"},
-	{subject{name: "forgets its position", focus: "after-answer", ways: ways{newKeys: true, forgetsPosition: true}}.on("matrix"), "inbound.once", "before a restart"},
-	{subject{name: "answers a repeat", focus: "repeat", ways: ways{newKeys: true}}.on("matrix"), "inbound.once", "offers again"},
+	{subject{name: "forgets its position", focus: "after-answer", ways: ways{newKeys: true, forgetsPosition: true}}.onMatrix(), "inbound.once", "before a restart"},
+	{subject{name: "answers a repeat", focus: "repeat", ways: ways{newKeys: true}}.onMatrix(), "inbound.once", "offers again"},
 	{subject{name: "handles a chat's messages side by side", focus: "burst.*slow", ways: ways{sideBySide: true}}, "delivery.order", "handled side by side"},
 	{subject{name: "posts its pieces side by side", focus: "^bot/.*slow", ways: ways{words: inThree, piecesSideBySide: true}}, "delivery.order", "posted side by side"},
 	{subject{name: "keeps the chat in one place", focus: "crowd.*clean", ways: ways{sideBySide: true, sharesChat: true, delay: 30 * time.Millisecond}}, "routing.target", "one place"},
@@ -82,8 +82,8 @@ var faulty = []struct {
 	{subject{name: "stops polling at an error", focus: "refuse@", ways: ways{stopsPolling: true}}, "delivery.settles", "stops taking messages"},
 	{subject{name: "leaves a lock", focus: "crash-after-post", ways: ways{keepsLock: true}}, "delivery.settles", "cannot start"},
 	{subject{name: "forgets its preview", focus: "mid-stream", ways: ways{asksModel: true, previews: true, forgetsPreview: true}}, "live.no-orphan", "crash"},
-	{subject{name: "answers itself", ways: ways{hearsItself: true}}.on("matrix"), "origin.self-echo", "own messages"},
-	{subject{name: "answers other bots", focus: "pair", ways: ways{hearsBots: true}}.on("matrix"), "origin.echo-dropped", "another bot"},
+	{subject{name: "answers itself", ways: ways{hearsItself: true}}.onMatrix(), "origin.self-echo", "own messages"},
+	{subject{name: "answers other bots", focus: "pair", ways: ways{hearsBots: true}}.onMatrix(), "origin.echo-dropped", "another bot"},
 	{subject{name: "posts an error with its token", focus: "close-before@post", ways: ways{tellsToken: true}}, "secret.no-leak", "in a message"},
 }
 
