@@ -10,7 +10,7 @@ import (
 
 var botInboundNoLoss = forBots(inboundNoLoss,
 	"every message is answered, whatever crashes",
-	"Acknowledge a message, or move a saved position past it, only once it is answered or safe on disk. After a start, finish what is on disk and drop nothing that waits.",
+	"Acknowledge a message, or move a saved position past it, only once it is answered or safe on disk. Store a post that waits out a rate limit as not sent. After a start, finish what is on disk and drop nothing that waits.",
 	func(w *watch) {
 		for _, e := range filter(w.exchanges(), w.owed) {
 			if rule, cause, evidence := w.whyLost(e); rule == inboundNoLoss {

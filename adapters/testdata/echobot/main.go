@@ -16,7 +16,7 @@ func main() {
 	defer stop()
 	b, err := bot.New(os.Getenv("CONFORM_TOKEN"), bot.WithServerURL(os.Getenv("CONFORM_BASE_URL")), bot.WithDefaultHandler(echo))
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	b.Start(ctx)
 }
