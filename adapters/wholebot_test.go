@@ -50,7 +50,9 @@ func wholeBot() error {
 	}
 	if own, _ := url.Parse(adapter.WebhookURL()); own.Host != "" {
 		forward := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL = own }}
-		go func() { _ = (&http.Server{Addr: "127.0.0.1:" + os.Getenv("CONFORM_WEBHOOK_PORT"), Handler: forward}).ListenAndServe() }() //nolint:gosec // It lives for one case.
+		go func() {
+			_ = (&http.Server{Addr: "127.0.0.1:" + os.Getenv("CONFORM_WEBHOOK_PORT"), Handler: forward}).ListenAndServe()
+		}() //nolint:gosec // It lives for one case.
 	}
 	return engine.Run(ctx)
 }
