@@ -117,7 +117,7 @@ var receiptUsable = &Rule{
 	Promise: "after a restart, the stored receipt alone can edit and delete each part",
 	Symptom: "A preview or a stale message stays in the chat after a restart.",
 	Cause:   "Edit and delete depend on something that the adapter kept in memory.",
-	Fix:     "Put all that edit and delete need in the part: its id, editToken, deleteToken or raw.",
+	Fix:     "Put all that edit and delete need in the part: its id, editToken, deleteToken or raw. An edit that changes nothing has succeeded.",
 	check: func(q *inquiry) {
 		for _, c := range slices.Concat(q.answered(crashsim.OpEdit), q.answered(crashsim.OpDelete)) {
 			i := slices.IndexFunc(q.posts, func(p *post) bool { return p.names(c.Part) })
