@@ -25,9 +25,9 @@ const goAdapter = "../adapters/telegram"
 
 // cost is what one use of a feature took. Memory is the peak of its largest process.
 type cost struct {
-	cases     int
-	wall, cpu time.Duration
-	megabytes float64
+	cases, crashes int
+	wall, cpu      time.Duration
+	megabytes      float64
 }
 
 func costOf(state *os.ProcessState, began time.Time) cost {
@@ -79,6 +79,9 @@ func compare(b *testing.B, name string, use func(b *testing.B, more int) cost) {
 			large := use(b, 9*small.cases)
 			small.report(b)
 			b.ReportMetric(float64(large.cases)/float64(small.cases), "x-cases")
+			if small.crashes > 0 {
+				b.ReportMetric(float64(large.crashes)/float64(small.crashes), "x-crashes")
+			}
 			b.ReportMetric(large.wall.Seconds()/small.wall.Seconds(), "x-time")
 			b.ReportMetric(large.megabytes/small.megabytes, "x-memory")
 			b.ReportMetric(large.cpu.Seconds()/large.wall.Seconds(), "large-cores")
@@ -118,7 +121,7 @@ func (c command) use(b *testing.B, name string, args ...string) cost {
 	took := c.exec(b, append([]string{name, "--report", c.lastReport()}, args...)...)
 	report, err := reports.ReadFile(c.lastReport())
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
-	took.cases = report.Stats.Cases
+	took.cases, took.crashes = report.Stats.Cases, report.Stats.Crashes
 	return took
 }
 
@@ -179,5 +182,5 @@ func certifyHere(b *testing.B, more int) cost {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(report.Verdict).To(Equal(reports.Certified))
 	after, megabytes := usage()
-	return cost{report.Stats.Cases, time.Since(began), after - before, megabytes}
+	return cost{report.Stats.Cases, report.Stats.Crashes, time.Since(began), after - before, megabytes}
 }
