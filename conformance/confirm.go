@@ -60,11 +60,12 @@ func (s *survey) confirm() bool {
 				s.trials = append(s.trials, trial{r, c})
 			}
 		}
-		if len(s.trials) > trials {
+		switch {
+		case len(s.trials) > trials:
 			alone = append(alone, r)
-		} else if !r.confirmed() && slices.ContainsFunc(causes, refuted) {
+		case !r.confirmed() && slices.ContainsFunc(causes, refuted):
 			doubted = append(doubted, r)
-		} else if r.Hasty {
+		case r.Hasty:
 			hasty = append(hasty, r)
 		}
 	}

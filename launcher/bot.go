@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -165,7 +166,10 @@ func (p *botProcess) start(ctx context.Context, command localCommand, env []stri
 	return nil
 }
 
-func (p *botProcess) Usage() crashsim.Usage   { return usageOf(p.running) }
+func (p *botProcess) Usage() crashsim.Usage {
+	return usageOfTree(strconv.Itoa(p.running.(*group).leader.Process.Pid))
+}
+
 func (p *botProcess) Exited() <-chan struct{} { return p.exited }
 
 func (p *botProcess) Kill() string {

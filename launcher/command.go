@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -31,9 +32,25 @@ func (c localCommand) Start(_ context.Context, env []string, stdio program.Stdio
 func (*group) Lag() time.Duration { return 0 }
 
 // Usage implements crashsim.Watched. Only Linux tells, and only of the leader.
-func (g *group) Usage() (usage crashsim.Usage) {
+func (g *group) Usage() crashsim.Usage { return usageOfProcess(strconv.Itoa(g.leader.Process.Pid)) }
+
+// usageOfTree takes in all that a process has started, for a program behind npm or a shell.
+func usageOfTree(pid string) crashsim.Usage {
+	usage := usageOfProcess(pid)
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			more := usageOfTree(child)
+			usage.Computing, usage.Spent = usage.Computing || more.Computing, usage.Spent+more.Spent
+		}
+	}
+	return usage
+}
+
+func usageOfProcess(pid string) (usage crashsim.Usage) {
 	const state, userTime, systemTime, tick = 0, 11, 12, 10 * time.Millisecond
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(g.leader.Process.Pid) + "/stat")
+	stat, _ := os.ReadFile("/proc/" + pid + "/stat")
 	// The fields follow the program's name, which is in brackets and may hold anything.
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= systemTime {

@@ -100,16 +100,22 @@ func TestBots(t *testing.T) {
 	RunSpecs(t, "whole bots")
 }
 
-// A run is nearly all silence, so all are begun at once.
-var runs []func() (*reports.Report, error)
+// wave begins all of its runs when the first is asked for, since a run is nearly all silence.
+type wave struct {
+	runs  []func() (*reports.Report, error)
+	begun sync.Once
+}
 
-var _ = BeforeSuite(func() {
+func (w *wave) begin() {
 	if suite, _ := GinkgoConfiguration(); len(suite.FocusStrings) == 0 && suite.LabelFilter == "" {
-		for _, run := range runs {
+		for _, run := range w.runs {
 			go func() { _, _ = run() }()
 		}
 	}
-})
+}
+
+// A bot can flood only if it gets the processor, so those that do are kept from the crowd.
+var crowd, floods wave
 
 // outcome gives a way to wait for a bot's report.
 func (s subject) outcome() func() *reports.Report {
@@ -128,9 +134,11 @@ func (s subject) outcome() func() *reports.Report {
 		}
 		return conformance.RunBot(context.Background(), &testBot{ways: s.ways, dir: dir}, conformance.BotOptions{Options: options, Prompt: s.prompt})
 	})
-	runs = append(runs, run)
+	w := map[bool]*wave{false: &crowd, true: &floods}[s.restless || s.hearsItself]
+	w.runs = append(w.runs, run)
 	return func() *reports.Report {
 		GinkgoHelper()
+		w.begun.Do(w.begin)
 		report, err := run()
 		Expect(err).NotTo(HaveOccurred())
 		Expect(reports.WriteTerminal(GinkgoWriter, report, false)).To(Succeed())
