@@ -98,7 +98,9 @@ func (w *watch) inDoubt(e *crashsim.Exchange) bool {
 	// A frozen world keeps no record, and a line that is never answered leaves none with its writer.
 	frozen := slices.ContainsFunc(w.Ledger.Handovers, func(h fake.Handover) bool { return h.Fault == fake.FreezeAfter || h.Fault == fake.FreezeBefore })
 	unanswered := w.Profile.Wire == fake.UnansweredLines && w.troubled()
-	return len(w.doubtful(e)) > 0 || frozen || unanswered
+	// Its client may have queued the post behind another chat's, which is held.
+	queued := slices.ContainsFunc(w.Ledger.Requests, func(r fake.Request) bool { return r.Effect == fake.Post && r.Fault == fake.Swallow })
+	return len(w.doubtful(e)) > 0 || frozen || unanswered || queued
 }
 
 func (w *watch) handovers(e *crashsim.Exchange, stage fake.Stage) (found []fake.Handover) {

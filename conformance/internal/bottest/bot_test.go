@@ -31,6 +31,8 @@ type ways struct {
 	// idles comes before each poll. announces greets every room on Matrix at each start.
 	idles     time.Duration
 	announces bool
+	// queues has one post on its way at a time.
+	queues bool
 	// single has only one copy run at a time. apologizes says so when it gives up.
 	single, apologizes, onlyInRooms bool
 	// botsInDirect answers other bots, but not in rooms.
@@ -78,6 +80,7 @@ type life struct {
 	handlers sync.WaitGroup
 	latest   atomic.Pointer[update]
 	busy     atomic.Int32
+	queue    sync.Mutex
 }
 
 func (l *life) Usage() crashsim.Usage   { return crashsim.Usage{} }
@@ -215,7 +218,10 @@ func (l *life) deliver(u update, piece, text string) (id string, retried bool) {
 		if l.dropsDoubts && l.load(key) != "" {
 			return nil
 		}
-		l.save(key, "sending")
+		if l.save(key, "sending"); l.queues {
+			l.queue.Lock()
+			defer l.queue.Unlock()
+		}
 		if id, err = l.post(to, key+map[bool]string{true: rand.Text()}[l.newKeys], text); errors.As(err, new(*refusal)) {
 			l.save(key, "")
 		}

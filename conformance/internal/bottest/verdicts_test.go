@@ -47,6 +47,7 @@ var sound = []struct {
 	{subject{name: "polls only now and then", focus: "direct/crash-after-post", ways: ways{idles: time.Second}}, reports.AtLeastOnce},
 	{subject{name: "greets every room when it starts", focus: "crash", ways: ways{words: pong, announces: true}}.onMatrix(), reports.ExactlyOnce},
 	{subject{name: "slowly answers another bot in a direct chat", focus: "pair", ways: ways{botsInDirect: true, delay: 400 * time.Millisecond}}, ""},
+	{subject{name: "drops the posts that its client has queued", focus: "crowd.*crash", ways: ways{dropsDoubts: true, sideBySide: true, queues: true}}, reports.AtMostOnce},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
 }
