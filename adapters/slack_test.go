@@ -10,7 +10,7 @@ import (
 func slack(c *http.Client) lifecycle.Channel { return slackadapter.Channel{HTTPClient: c} }
 
 var _ = register(reference{
-	of: slack, alwaysWhole: true, webhook: onRequest,
+	of: slack, webhook: onRequest,
 	text: exactly, because: "reconciliation", media: atMost, inbound: exactly, origin: lifecycle.OriginNative,
 	parity: "exactly-once for text, card; at-most-once for media", conditions: 5,
 	shows: []shown{

@@ -10,7 +10,7 @@ import (
 func telegram(c *http.Client) lifecycle.Channel { return telegramadapter.Channel{HTTPClient: c} }
 
 var _ = register(reference{
-	of: telegram, alwaysWhole: true, webhook: onRequest,
+	of: telegram, webhook: onRequest,
 	text: atMost, because: "no adapter can do better", media: atMost, inbound: exactly, origin: lifecycle.OriginRegistry,
 	parity: "at-most-once for text, media, voice, card", conditions: 5,
 	shows: []shown{

@@ -180,7 +180,7 @@ var _ = Describe("Run", func() {
 				}, nil, nil
 			}
 		}}
-		report := run(channel.Subject(), conformance.Options{Focus: regexp.MustCompile("^crowd/")})
+		report := run(channel.Subject(), conformance.Options{Focus: regexp.MustCompile("^crowd/"), Patience: strayPatience})
 		Expect(report.Failures).To(ConsistOf(And(HaveField("Case", "crowd/several/direct/at-once"), HaveField("Cause", ContainSubstring("share state")))))
 	})
 
