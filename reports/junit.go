@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -51,7 +52,7 @@ const (
 // WriteJUnit writes the report as JUnit XML: a test for the verdict, and one for each change,
 // condition and case. Some test is red unless the verdict is Certified, and then none is.
 func WriteJUnit(w io.Writer, report *Report) error {
-	suite := junitSuite{Tests: slices.Concat([]junitTest{verdictTest(report)}, gateTests(report), parityTests(report), caseTests(report))}
+	suite := junitSuite{Tests: withCaseTests(slices.Concat([]junitTest{verdictTest(report)}, gateTests(report), parityTests(report)), report)}
 	suite.Name, suite.Time = oneLine(subjectOf(report)), fmt.Sprintf("%.3f", float64(report.Stats.DurationMs)/1000)
 	// Jenkins takes a class's last dot for the end of its package.
 	pack := strings.ReplaceAll(suite.Name, ".", "_")
@@ -70,12 +71,12 @@ func WriteJUnit(w io.Writer, report *Report) error {
 	suite.junitTotals.Tests = len(suite.Tests)
 	suite.Failures, suite.Errors, suite.Skipped = outcomes[junitFailure], outcomes[junitError], outcomes[junitSkipped]
 
-	file, err := xml.MarshalIndent(junitFile{junitTotals: suite.junitTotals, Suite: suite}, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, file)
-	return err
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	_, began := io.WriteString(w, xml.Header)
+	encoded := encoder.Encode(junitFile{junitTotals: suite.junitTotals, Suite: suite})
+	_, ended := io.WriteString(w, "\n")
+	return cmp.Or(began, encoded, ended)
 }
 
 func junitEnd(element, message, text string) *junitOutcome {
@@ -124,7 +125,7 @@ func parityTests(report *Report) (tests []junitTest) {
 	return tests
 }
 
-func caseTests(report *Report) []junitTest {
+func withCaseTests(tests []junitTest, report *Report) []junitTest {
 	type cause struct {
 		rule, cause string
 		known       bool
@@ -133,10 +134,10 @@ func caseTests(report *Report) []junitTest {
 	for _, f := range report.Failures {
 		findings[cause{f.Rule, f.Cause, f.Known}] = f
 	}
-	tests := make([]junitTest, len(report.Cases))
-	for i, c := range report.Cases {
+	tests = slices.Grow(tests, len(report.Cases))
+	for _, c := range report.Cases {
 		family, _, _ := strings.Cut(c.ID, "/")
-		tests[i] = junitTest{Class: family, Name: c.ID, Output: textOf(func(s *screen) { s.violations("Warning: ", c.Warnings) })}
+		test := junitTest{Class: family, Name: c.ID, Output: textOf(func(s *screen) { s.violations("Warning: ", c.Warnings) })}
 		var first Violation
 		if len(c.Violations) > 0 {
 			first = c.Violations[0]
@@ -144,14 +145,15 @@ func caseTests(report *Report) []junitTest {
 		f := findings[cause{first.Rule, first.Cause, c.Status == Known}]
 		switch c.Status {
 		case Failed:
-			tests[i].Outcome = junitEnd(junitFailure, first.Rule+": "+first.Message, failedCaseText(report, c, f))
+			test.Outcome = junitEnd(junitFailure, first.Rule+": "+first.Message, failedCaseText(report, c, f))
 		case Known:
-			tests[i].Outcome = junitEnd(junitSkipped, strings.TrimSuffix("known to break "+first.Rule+": "+f.Excuse, ": "), failedCaseText(report, c, f))
+			test.Outcome = junitEnd(junitSkipped, strings.TrimSuffix("known to break "+first.Rule+": "+f.Excuse, ": "), failedCaseText(report, c, f))
 		case Inconclusive:
-			tests[i].Outcome = junitEnd(junitError, c.Reason, oneLine(c.Reason))
+			test.Outcome = junitEnd(junitError, c.Reason, oneLine(c.Reason))
 		case Skipped:
-			tests[i].Outcome = junitEnd(junitSkipped, c.Reason, "")
+			test.Outcome = junitEnd(junitSkipped, c.Reason, "")
 		}
+		tests = append(tests, test)
 	}
 	return tests
 }

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -64,32 +66,34 @@ func (f Format) Decode(file io.Reader, into any) error {
 }
 
 func (f Format) parse(text []byte, into any) error {
-	// The version comes first, since a later format may not fit this one's fields.
-	var fields map[string]json.RawMessage
-	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &fields)); ok {
+	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok {
 		return f.notJSON(text, broken)
 	}
-	var version int
-	switch err := json.Unmarshal(fields[f.VersionField], &version); {
-	case fields[f.VersionField] == nil:
+	// The version comes first, since a later format may not fit this one's fields.
+	given := gjson.GetBytes(text, f.VersionField).Raw
+	switch version, err := strconv.Atoi(given); {
+	case given == "":
 		return fmt.Errorf("it has no %s, so it is not a %s of conform's", f.VersionField, f.Name)
 	case err != nil || version < 1:
-		return fmt.Errorf("its %s is %.20s: write a plain whole number, such as %d", f.VersionField, fields[f.VersionField], f.Newest)
+		return fmt.Errorf("its %s is %.20s: write a plain whole number, such as %d", f.VersionField, given, f.Newest)
 	case version > f.Newest:
 		return fmt.Errorf("it has the newer format %d, and this conform reads up to %d: use a later release", version, f.Newest)
 	case !utf8.Valid(text):
 		return errors.New("it is not UTF-8: save it as that")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	// A decoder would copy the text, which for a report is large.
+	decode := func(into any) error { return json.Unmarshal(text, into) }
 	if f.Strict {
 		walker := json.NewDecoder(bytes.NewReader(text))
 		walker.UseNumber()
 		if name, offset := repeatedField(walker); offset > 0 {
 			return fmt.Errorf("line %d gives %q a second time: keep one", lineAt(text, int(offset)), name)
 		}
+		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.DisallowUnknownFields()
+		decode = decoder.Decode
 	}
-	err := decoder.Decode(into)
+	err := decode(into)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("line %d: %s cannot be a JSON %s", lineAt(text, int(mistyped.Offset)), mistyped.Field, mistyped.Value)
 	} else if err != nil {
