@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"regexp"
-	"regexp/syntax"
 
 	"github.com/conform/conform/crashsim"
 	"github.com/conform/conform/scenarios"
@@ -24,20 +23,7 @@ func focusedOn(focus *regexp.Regexp, schedules int) selection {
 	if focus == nil {
 		return selection{wants: func(string) bool { return true }, follows: scenarios.Case.Leads, schedules: schedules}
 	}
-	prefix := anchoredPrefix(focus)
-	return selection{wants: focus.MatchString, follows: func(c scenarios.Case) bool { return c.MayLeadTo(prefix) }, schedules: schedules}
-}
-
-// anchoredPrefix is the text that every match starts an id with, if the pattern plainly says.
-func anchoredPrefix(focus *regexp.Regexp) string {
-	parsed, err := syntax.Parse(focus.String(), syntax.Perl)
-	if err != nil || parsed.Op != syntax.OpConcat || parsed.Sub[0].Op != syntax.OpBeginText {
-		return ""
-	}
-	if first := parsed.Sub[1]; first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 {
-		return string(first.Rune)
-	}
-	return ""
+	return selection{wants: focus.MatchString, follows: func(c scenarios.Case) bool { return c.MayLeadTo("", focus) }, schedules: schedules}
 }
 
 func only(caseID string) selection {

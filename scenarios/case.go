@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,9 +30,11 @@ func (c Case) Leads() bool { return c.next != nil }
 // LeadsTo reports whether a case with that id could be among them, or theirs.
 func (c Case) LeadsTo(id string) bool { return c.Leads() && strings.HasPrefix(id, c.stem()) }
 
-// MayLeadTo reports whether their ids could start with prefix.
-func (c Case) MayLeadTo(prefix string) bool {
-	return c.LeadsTo(prefix) || c.Leads() && strings.HasPrefix(c.stem(), prefix)
+// MayLeadTo reports whether their ids, each put after prefix, could match a pattern. They cannot
+// if the matcher gives up before it has read all that they begin with. A nil pattern matches all.
+func (c Case) MayLeadTo(prefix string, pattern *regexp.Regexp) bool {
+	stem := strings.NewReader(prefix + c.stem())
+	return c.Leads() && (pattern == nil || pattern.MatchReader(stem) || stem.Len() == 0)
 }
 
 // Saved makes a case of a plan from a file. It is skipped if the adapter lacks a capability

@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,6 +44,17 @@ var _ = Describe("the stories", func() {
 			}
 		}
 	})
+
+	DescribeTable("are left out only for a focus that none of their cases can match",
+		func(focus string, needed bool) {
+			story := named(scenarios.Stories(options), "send/short/direct/clean")
+			Expect(story.MayLeadTo("", regexp.MustCompile(focus))).To(Equal(needed))
+		},
+		Entry(nil, "crash", true), Entry(nil, "^send/", true), Entry(nil, "^send/short/direct/crash.*a1$", true),
+		Entry(nil, `^(inbound|send)/\w+/direct/close`, true), Entry(nil, "^inbound/|hang", true), Entry(nil, "(?i)^SEND/.*hang", true),
+		Entry(nil, "^inbound/", false), Entry(nil, "^(inbound|mention)/", false), Entry(nil, `^\w+/(image|file)/`, false),
+		Entry(nil, `^send/\w+/thread/`, false),
+	)
 
 	It("keep to direct chats for a bridge that knows no rooms", func() {
 		options.Adapter.NotDriven = map[string]string{"rooms": "it knows none"}

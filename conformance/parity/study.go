@@ -74,14 +74,11 @@ func (s *study) wants(id string) bool {
 
 // leadsOn reports whether a pair that is wanted could be made from this one.
 func (s *study) leadsOn(p *pair) bool {
-	prefix := s.Case
-	if prefix == "" && s.Focus != nil && strings.HasPrefix(s.Focus.String(), "^") {
-		prefix, _ = s.Focus.LiteralPrefix()
+	if s.Case == "" {
+		return p.right.MayLeadTo(p.family, s.Focus)
 	}
-	if rest, inFamily := strings.CutPrefix(prefix, p.family); inFamily {
-		return p.right.MayLeadTo(rest)
-	}
-	return strings.HasPrefix(p.family, prefix) && p.right.Leads()
+	rest, inFamily := strings.CutPrefix(s.Case, p.family)
+	return inFamily && p.right.LeadsTo(rest)
 }
 
 func (s *study) run(pairs []*pair, alone bool) error {
