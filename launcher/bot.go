@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -166,9 +165,7 @@ func (p *botProcess) start(ctx context.Context, command localCommand, env []stri
 	return nil
 }
 
-func (p *botProcess) Usage() crashsim.Usage {
-	return usageOfTree(strconv.Itoa(p.running.(*group).leader.Process.Pid))
-}
+func (p *botProcess) Usage() crashsim.Usage { return usageOf(p.running) }
 
 func (p *botProcess) Exited() <-chan struct{} { return p.exited }
 

@@ -31,8 +31,8 @@ func (c localCommand) Start(_ context.Context, env []string, stdio program.Stdio
 
 func (*group) Lag() time.Duration { return 0 }
 
-// Usage implements crashsim.Watched. Only Linux tells, and only of the leader.
-func (g *group) Usage() crashsim.Usage { return usageOfProcess(strconv.Itoa(g.leader.Process.Pid)) }
+// Usage implements crashsim.Watched. Only Linux tells.
+func (g *group) Usage() crashsim.Usage { return usageOfTree(strconv.Itoa(g.leader.Process.Pid)) }
 
 // usageOfTree takes in all that a process has started, for a program behind npm or a shell.
 func usageOfTree(pid string) crashsim.Usage {

@@ -1,8 +1,12 @@
 package launcher
 
 import (
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/conform/conform/crashsim"
 )
 
 // daemon is linger for a child that has left the group and lost its parent, and keeps stdout open.
@@ -48,5 +52,12 @@ var _ = Describe("A daemon", func() {
 		write("build.sh", "exec >&- 2>&-\n"+daemon(""))
 		prepared(".", Options{})
 		Eventually(gone).Should(BeClosed())
+	})
+})
+
+var _ = Describe("An adapter behind a shell", func() {
+	It("is seen to compute while the shell only waits", func() {
+		watched := started(scripted(answer+"(while :; do :; done) & wait"), new(transcript)).(crashsim.Watched)
+		Eventually(watched.Usage).Should(And(HaveField("Computing", true), HaveField("Spent", BeNumerically(">=", 50*time.Millisecond))))
 	})
 })
