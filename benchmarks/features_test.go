@@ -34,6 +34,8 @@ func costOf(state *os.ProcessState, began time.Time) cost {
 	return cost{wall: time.Since(began), cpu: state.UserTime() + state.SystemTime(), megabytes: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
 }
 
+func (c cost) secondsPerCase() float64 { return c.wall.Seconds() / float64(c.cases) }
+
 // BenchmarkFeatures times each feature through each interface: at its default size and, where it
 // has a size, at ten times that.
 func BenchmarkFeatures(b *testing.B) {
@@ -46,7 +48,14 @@ func BenchmarkFeatures(b *testing.B) {
 
 	for _, adapter := range adapters {
 		compare(b, "run/"+adapter[0], func(b *testing.B, more int) cost {
-			return c.use(b, "run", adapter[1], "--schedules", strconv.Itoa(conformance.DefaultSchedules+more))
+			args := []string{adapter[1], "--schedules", strconv.Itoa(conformance.DefaultSchedules + more)}
+			took := c.use(b, "run", args...)
+			if more > 0 {
+				// Random plans are heavier than the catalogue's cases. A shard has the same mix of both.
+				tenth := c.use(b, "run", append(args, "--shard", "1/10")...)
+				b.ReportMetric(10*took.secondsPerCase()/tenth.secondsPerCase(), "x-time-of-a-tenth")
+			}
+			return took
 		})
 		once(b, "replay/"+adapter[0], func(b *testing.B) cost {
 			return c.use(b, "replay", adapter[1], "send/short/direct/crash-after-post.u0.a1")
