@@ -24,10 +24,14 @@ func (e *evidence) certifyBot(c *reports.Certificate) {
 			}
 		}
 	}
+	if e.bot.runner.Encloses() {
+		// It is always in doubt of that post, and never makes it again.
+		t.parked++
+	}
 	guarantee, reason := t.choice(e.profile, rules.ExactlyOnce(e.profile, usual.Kind))
 	c.Guarantee, c.Kinds = guarantee, []reports.KindGuarantee{{Kind: string(lifecycle.UnitText), Guarantee: guarantee, Reason: reason, Copies: t.copies}}
 	c.Origin, c.Capabilities = lifecycle.OriginNone, []reports.Capability{}
-	c.Bot = &reports.Bot{Answer: describeAnswerOf(habit), Unseen: e.unseen(habit)}
+	c.Bot = &reports.Bot{Answer: describeAnswerOf(habit, e.bot.runner.Encloses()), Unseen: e.unseen(habit)}
 }
 
 // choice says what a bot does when it cannot tell whether a post has landed.
@@ -49,7 +53,7 @@ func (t tally) choice(profile *fake.Profile, canTell bool) (reports.Guarantee, s
 	}
 }
 
-func describeAnswerOf(habit *crashsim.Habit) string {
+func describeAnswerOf(habit *crashsim.Habit, enclosed bool) string {
 	usual := habit.Answers[habit.Home]
 	text := "one message"
 	if usual.Messages > 1 {
@@ -68,7 +72,9 @@ func describeAnswerOf(habit *crashsim.Habit) string {
 	default:
 		text += ", known only by its chat"
 	}
-	if habit.Acks {
+	if enclosed {
+		text += "; posted by the response to a push"
+	} else if habit.Acks {
 		text += map[bool]string{true: "; acknowledged before", false: "; acknowledged after"}[habit.AcksFirst] + " it lands"
 	}
 	return text
@@ -94,6 +100,7 @@ func (e *evidence) unseen(habit *crashsim.Habit) []string {
 	note(e.bot.prompt != "" && !strings.Contains(e.bot.prompt, scenarios.MarkerPlace), "a model's part, since the prompt has no "+scenarios.MarkerPlace)
 	note(!e.profile.Inbound.Redelivers, "messages that come while the bot is down, since "+e.profile.Title+" does not promise to keep them")
 	note(e.profile.WaitUnstated, "rate limits, since "+e.profile.Title+" does not say how long one lasts")
+	note(e.bot.runner.Encloses(), "faults and crashes at a post in the response to a push. The bot never learns what comes of one, so a rate limit loses it")
 	note(len(habit.Gaps) > 0, "what comes of "+strings.Join(habit.Gaps, ", ")+", which the fake does not model")
 	for _, r := range e.Records {
 		note(r.Status == reports.Skipped, r.ID+": "+r.Reason)

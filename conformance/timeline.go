@@ -174,5 +174,8 @@ func describeRequest(r fake.Request, ids map[int]string, profile *fake.Profile) 
 	case r.Refusal != nil:
 		did = append(did, fmt.Sprintf("answers %.70q", cmp.Or(r.Refusal.Text, r.Refusal.Code)))
 	}
+	if r.Enclosed {
+		r.Endpoint += ", in the response to the push"
+	}
 	return r.Endpoint + ": " + cmp.Or(strings.Join(did, "; "), "answers")
 }

@@ -23,6 +23,8 @@ type Call struct {
 	world  *World
 	params *Params
 	record Request
+	// enclosed says that it came in the answer to a push.
+	enclosed bool
 	// wording is the endpoint's Refuse.
 	wording func(*Refusal, time.Duration) Response
 

@@ -10,21 +10,28 @@ const timerSlack = 20 * time.Millisecond
 
 type throttleScope struct{ account, endpoint, chat string }
 
-// handle runs one request through the world's trouble, and records it. The
-// endpoint always runs, so the ledger knows what a failed request asked for.
 func (w *World) handle(call *Call, endpoint Endpoint) (Response, Fault) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.frozen {
 		return Response{}, Fault{Kind: FreezeBefore}
 	}
+	return w.meet(call, endpoint)
+}
+
+// meet runs one request through the world's trouble, and records it. The
+// endpoint always runs, so the ledger knows what a failed request asked for.
+func (w *World) meet(call *Call, endpoint Endpoint) (Response, Fault) {
 	w.makeRoom()
 	call.world = w
-	call.record = Request{Moment: w.mark(), Account: call.Account.UserID, Endpoint: endpoint.Name, Effect: endpoint.Effect}
+	call.record = Request{Moment: w.mark(), Account: call.Account.UserID, Endpoint: endpoint.Name, Effect: endpoint.Effect, Enclosed: call.enclosed}
 	if w.foresees && endpoint.Effect.Writes() {
 		call.fault = w.intercept(call.rehearse(endpoint))
 	} else if w.intercept != nil {
 		call.fault = w.intercept(call.record)
+	}
+	if call.enclosed {
+		call.fault = call.fault.whenEnclosed()
 	}
 	if call.fault.Kind == Slow || call.fault.Kind == Hang {
 		w.heldUntil = time.Now().Add(call.fault.Wait)

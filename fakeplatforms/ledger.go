@@ -53,9 +53,12 @@ type Request struct {
 	Early bool
 	// Gap marks a call to an endpoint that the platform has and the fake lacks.
 	Gap bool
+	// Enclosed marks a call that came in the answer to a push, so that the bot was told nothing. See [Encloser].
+	Enclosed bool
 }
 
-// Acknowledged reports whether the client was plainly told of a success.
+// Acknowledged reports whether the client was plainly told of a success or, of an enclosed
+// call, would have been.
 func (r Request) Acknowledged() bool {
 	return (r.Fault == "" || r.Fault == Slow) && r.Refusal == nil
 }

@@ -17,6 +17,8 @@ const (
 	maxHeaderBytes = 64 << 10
 	// maxFrameBytes is for a WebSocket's messages, and for lines.
 	maxFrameBytes = 4 << 20
+	// maxPushAnswerBytes is for a webhook's answer that can enclose no call.
+	maxPushAnswerBytes = 1 << 20
 	// maxFields counts the fields and files of one request.
 	maxFields     = 1000
 	maxJSONDepth  = 128

@@ -150,7 +150,7 @@ func (w *World) post(event *Event, proof Proof) {
 	header, body := w.server.dialect.(Pusher).Push(event, webhook.Secret, proof)
 	event.Bot.feed.posting++
 	go func() {
-		accepted := w.server.send(webhook.URL, header, body)
+		answer, accepted := w.server.send(webhook.URL, header, body)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if event.Bot.feed.posting--; w.thaws != life || event.settled {
@@ -160,29 +160,42 @@ func (w *World) post(event *Event, proof Proof) {
 		if accepted {
 			_, accepted = w.hand(Acknowledged, ViaWebhook, event)
 		}
-		if proof != Genuine && !accepted {
+		switch {
+		// The answer to a forged push goes to the forger.
+		case proof == Genuine && accepted:
+			w.runEnclosed(event.Bot, answer)
+		case proof != Genuine && !accepted:
 			w.hand(Missed, ViaWebhook, event)
-		} else if !accepted && event.open && event.Offers == offer {
+		case !accepted && event.open && event.Offers == offer:
 			w.miss(event)
 		}
 		w.pump()
 	}()
 }
 
-func (s *Server) send(address string, header http.Header, body []byte) (accepted bool) {
+func (s *Server) send(address string, header http.Header, body []byte) (answer pushAnswer, accepted bool) {
 	request, err := http.NewRequest(http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return false
+		return answer, false
 	}
 	request.Header = header
 	response, err := pushClient.Do(request)
 	if err != nil {
-		return false
+		return answer, false
 	}
 	defer response.Body.Close()
-	answer, _ := io.ReadAll(io.LimitReader(response.Body, 1<<20))
-	if fussy, ok := s.dialect.(Fussy); ok {
-		return fussy.Accepts(response.StatusCode, answer)
+	_, encloses := s.dialect.(Encloser)
+	limit := int64(maxPushAnswerBytes)
+	if encloses {
+		limit = MaxBodyBytes
 	}
-	return response.StatusCode/100 == 2
+	answer.header = response.Header
+	if answer.body, err = io.ReadAll(io.LimitReader(response.Body, limit)); err != nil && encloses {
+		// Half a call is no acknowledgement.
+		return answer, false
+	}
+	if fussy, ok := s.dialect.(Fussy); ok {
+		return answer, fussy.Accepts(response.StatusCode, answer.body)
+	}
+	return answer, response.StatusCode/100 == 2
 }

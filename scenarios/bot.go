@@ -69,6 +69,8 @@ type botStory struct {
 	stem     string
 	write    func() []crashsim.Step
 	position int
+	// enclosed says that the bot makes no request to post the answer, which is in its response to a push.
+	enclosed bool
 }
 
 var botRoutes = []struct {
@@ -107,7 +109,10 @@ func (c *botCatalogue) furtherStories(name string, home crashsim.Route) {
 	const crowd, thinking, streaming = 5, 200 * time.Millisecond, 2400 * time.Millisecond
 	usual, limit := c.habit.Answers[home], c.Profile.TextLimit
 	if usual.Relays > 0 {
-		c.story("bot/long/"+name, func() []crashsim.Step { return []crashsim.Step{c.ask(home, max(limit*23/10, 4*minLimit))} }).finalTroubles()
+		long := c.story("bot/long/"+name, func() []crashsim.Step { return []crashsim.Step{c.ask(home, max(limit*23/10, 4*minLimit))} })
+		// A response holds only one of its messages.
+		long.enclosed = false
+		long.finalTroubles()
 	}
 	if usual.Relays > 0 && c.habit.Streams {
 		streamed := c.story("bot/streamed/"+name, func() []crashsim.Step {
@@ -147,8 +152,10 @@ func (c *botCatalogue) furtherStories(name string, home crashsim.Route) {
 
 // story adds a story's clean case.
 func (c *botCatalogue) story(stem string, write func() []crashsim.Step) botStory {
-	story := botStory{c, stem, write, len(c.cases)}
-	c.cases = append(c.cases, Case{Plan: &crashsim.Plan{ID: stem + clean, Steps: write(), Listens: true}, path: Position{story.position}})
+	steps := write()
+	enclosed := c.habit.Via == fake.ViaWebhook && c.habit.Answers[steps[0].Route].Writes[fake.Post] == 0
+	story := botStory{c, stem, write, len(c.cases), enclosed}
+	c.cases = append(c.cases, Case{Plan: &crashsim.Plan{ID: stem + clean, Steps: steps, Listens: true}, path: Position{story.position}})
 	return story
 }
 

@@ -21,11 +21,16 @@ var (
 // botHold outlasts the shortest deadline that a platform has for an acknowledgement.
 func (o Options) botHold() time.Duration { return max(o.hold(), 3500*time.Millisecond) }
 
-// fault adds a case, and gives its plan, or nil if the fault does not suit the platform.
+// reaches reports whether trouble at a point can befall the bot.
+func (s botStory) reaches(at crashsim.Point) bool {
+	return !s.enclosed || at.Request != fake.Post && at.Op != crashsim.OpFinal
+}
+
+// fault adds a case, and gives its plan, or nil if the fault does not suit the platform or the bot.
 func (s botStory) fault(f fault, at crashsim.Point) *crashsim.Plan {
 	// A bot that is not told how long to wait may rightly outwait any run.
 	limits := f.Kind == fake.Throttle || f.refusal != nil && f.refusal.Class == fake.RateLimit
-	if at.Op != crashsim.OpModel && !s.Profile.CanMeet(f.Kind) || limits && s.Profile.WaitUnstated {
+	if at.Op != crashsim.OpModel && !s.Profile.CanMeet(f.Kind) || limits && s.Profile.WaitUnstated || !s.reaches(at) {
 		return nil
 	}
 	plan := s.add(f.name + "@" + at.String())
@@ -34,6 +39,9 @@ func (s botStory) fault(f fault, at crashsim.Point) *crashsim.Plan {
 }
 
 func (s botStory) crash(name string, crash crashsim.Crash) *crashsim.Plan {
+	if !s.reaches(crash.At) {
+		return nil
+	}
 	plan := s.add(cmp.Or(name, "crash-"+crash.String()))
 	plan.Crashes = []crashsim.Crash{crash}
 	return plan

@@ -61,6 +61,8 @@ func (w *watch) whyLost(e *crashsim.Exchange) (_ *Rule, cause string, evidence [
 		return noLoss, "the bot gives up on a post whose fate is unknown, though the platform can tell", evidence
 	case len(failed) > 0:
 		return noLoss, "the bot gives up on trouble that would have passed", evidence
+	case e.Usual.Writes[fake.Post] < e.Usual.Messages && len(w.handovers(e, fake.Offered)) > 1 && len(w.handovers(e, fake.Missed)) > 0:
+		return inboundNoLoss, "a push that comes again is passed over, though the response that held its answer was lost", evidence
 	case e.Missing < e.Pieces:
 		return noLoss, "part of the answer is never posted", append(evidence, w.seqsOf(e.Answer...)...)
 	case len(w.Kills) > 0:

@@ -112,7 +112,7 @@ func (s *sitting) habitOf(routes []crashsim.Route) *crashsim.Habit {
 	}
 	for _, q := range filter(answered, func(q *question) bool { return q.Route == habit.Home }) {
 		habit.Models, habit.Streams = habit.Models || q.modelled, habit.Streams || q.streamed
-		habit.Endless = habit.Endless || q.chat.endless
+		habit.Endless, s.encloses = habit.Endless || q.chat.endless, s.encloses || q.chat.hasEnclosed()
 		slowed := slices.IndexFunc(q.chat.requests, func(r fake.Request) bool { return r.Fault == fake.Slow })
 		for _, step := range q.handovers {
 			if habit.Via = step.Via; step.Stage == fake.Acknowledged {

@@ -15,7 +15,10 @@ func (s *sitting) historyOf(t *trial) *crashsim.History {
 		Plan: t.plan, Profile: s.profile, Alone: len(s.trials) == 1, Ended: time.Now(), Ending: s.ending, Reason: s.reason,
 		Outside: &crashsim.Outside{Habit: s.habit, Stops: s.stops, Waited: s.waited, Hasty: s.hasty, ModelCalls: t.modelCalls, Gaps: s.gaps, Echoed: s.echoed, Unseen: s.unseen},
 	}
-	if s.unseen != "" {
+	if t.spared {
+		h.Outside.Unseen = outOfReach
+	}
+	if h.Outside.Unseen != "" {
 		return h
 	}
 	s.mu.Lock()

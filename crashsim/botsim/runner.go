@@ -56,7 +56,8 @@ type Runner struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 
-	habit *crashsim.Habit
+	habit    *crashsim.Habit
+	encloses bool
 	// startTime and latency are how long the bot first took to listen, and takes to answer.
 	startTime, latency time.Duration
 

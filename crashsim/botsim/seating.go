@@ -71,7 +71,7 @@ func (r *Runner) takeSeat(solo bool) (release func()) {
 // deliver ends each plan of a sitting, or has it run alone if the others may have got in its way.
 func (r *Runner) deliver(s *sitting) {
 	for _, t := range s.trials {
-		crashMissed := len(t.plan.Crashes) > 0 && !t.crashed
+		crashMissed := len(t.plan.Crashes) > 0 && !t.crashed && !t.spared
 		if len(s.trials) > 1 && (s.ending != crashsim.Settled || crashMissed) {
 			r.oneCrash.CompareAndSwap(false, crashMissed)
 			r.sittings.Go(func() { r.sit([]job{t.job}, 1) })

@@ -22,6 +22,8 @@ type trial struct {
 	modelCalls int
 	// held says that it waits for the kill, and crashed that it has had it.
 	held, crashed bool
+	// spared says that its trouble is out of reach, and no longer waited for.
+	spared bool
 	// released is closed at the kill.
 	released chan struct{}
 }
@@ -46,7 +48,7 @@ func keepsToItsChats(plan *crashsim.Plan, profile *fake.Profile) bool {
 
 // crashAt gives the plan's crash, if that is still to come and is at one of the points.
 func (t *trial) crashAt(points ...crashsim.Point) *crashsim.Crash {
-	if len(t.plan.Crashes) == 0 || t.held || t.crashed || !slices.Contains(points, t.plan.Crashes[0].At) {
+	if len(t.plan.Crashes) == 0 || t.held || t.crashed || t.spared || !slices.Contains(points, t.plan.Crashes[0].At) {
 		return nil
 	}
 	return &t.plan.Crashes[0]
@@ -77,8 +79,8 @@ func (t *trial) faultAt(points ...crashsim.Point) (fault fake.Fault, first bool)
 func (t *trial) faultsHaveFired() bool { return !slices.ContainsFunc(t.firedAt, time.Time.IsZero) }
 
 func (t *trial) troubleIsOver() bool {
-	if len(t.plan.Crashes) > 0 {
-		return t.held
+	if t.spared || len(t.plan.Crashes) > 0 {
+		return t.spared || t.held
 	}
 	return t.faultsHaveFired() && !slices.ContainsFunc(t.questions, func(q *question) bool { return q.said == nil || q.Says.Repeated && !q.repeated })
 }
@@ -104,6 +106,7 @@ func (s *sitting) nextStep(settled bool) func() {
 			return nil
 		}
 		first := t.questions[0]
+		t.spared = t.spared || s.isOutOfReach(t)
 		if t.crashAt(crashsim.Point{Op: crashsim.OpAnswer}) != nil && settled && s.isAnswered(first) {
 			t.held = true
 		}

@@ -64,6 +64,9 @@ func (s *sitting) isUnprompted(c *chat, text string) bool {
 }
 
 func (s *sitting) meetWrite(t *trial, r fake.Request) fake.Fault {
+	if r.Enclosed {
+		return fake.Fault{}
+	}
 	if s.holdsBack(t) {
 		return swallowed
 	}

@@ -12,7 +12,11 @@ const (
 	secretLimit  = 256
 )
 
-var secretPattern = regexp.MustCompile(`^[\w-]*$`)
+var (
+	secretPattern = regexp.MustCompile(`^[\w-]*$`)
+	// neverEnclosed matches the methods that Telegram passes over in a webhook's answer.
+	neverEnclosed = regexp.MustCompile(`(?i)^(|get.*|(set|delete)Webhook|close|logOut)$`)
+)
 
 // Push implements [fake.Pusher].
 func (Dialect) Push(event *fake.Event, secret string, proof fake.Proof) (http.Header, []byte) {
@@ -21,6 +25,12 @@ func (Dialect) Push(event *fake.Event, secret string, proof fake.Proof) (http.He
 		header.Set(secretHeader, known)
 	}
 	return header, fake.Encode(updateOnWire(event))
+}
+
+// Enclosed implements [fake.Encloser].
+func (Dialect) Enclosed(call *fake.Call) (fake.Endpoint, bool) {
+	name := call.Params().Get("method")
+	return findMethod(name), !neverEnclosed.MatchString(name)
 }
 
 func setWebhook(call *fake.Call) fake.Response {

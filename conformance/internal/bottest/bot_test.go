@@ -37,6 +37,8 @@ type ways struct {
 	single, apologizes, onlyInRooms bool
 	// botsInDirect answers other bots, but not in rooms.
 	botsInDirect bool
+	// encloses takes Telegram's pushes, and posts the last message of an answer by its response.
+	encloses bool
 	// stumblesAt lists the starts, from 1, that fail.
 	stumblesAt []int32
 
@@ -120,6 +122,10 @@ func (l *life) run() {
 	if l.dropsWaiting {
 		_, _ = l.call(http.MethodPost, "deleteWebhook", object{"drop_pending_updates": true})
 	}
+	if l.encloses {
+		l.takePushes()
+		return
+	}
 	if l.announces {
 		joined, _ := l.call(http.MethodGet, "joined_rooms", nil)
 		for _, room := range joined.Get("joined_rooms").Array() {
@@ -163,12 +169,7 @@ func (l *life) handle(u update) {
 	if l.dropsThread {
 		u.thread = ""
 	}
-	texts := []string{fmt.Sprintf("You said: %.40s", u.text)}
-	if l.words != nil {
-		texts = l.words(u.text)
-	} else if l.asksModel {
-		texts = l.consult(u)
-	}
+	texts := l.compose(u)
 	for i := 0; i < len(texts); i++ {
 		if l.piecesSideBySide {
 			l.handlers.Go(func(i int) func() { return func() { l.deliver(u, fmt.Sprint(i), texts[i]) } }(i))
@@ -179,6 +180,15 @@ func (l *life) handle(u update) {
 			l.sleep(l.gap)
 		}
 	}
+}
+
+func (l *life) compose(u update) []string {
+	if l.words != nil {
+		return l.words(u.text)
+	} else if l.asksModel {
+		return l.consult(u)
+	}
+	return []string{fmt.Sprintf("You said: %.40s", u.text)}
 }
 
 // consult gives what is left to post of the model's answer.

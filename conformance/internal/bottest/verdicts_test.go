@@ -49,6 +49,7 @@ var sound = []struct {
 	{subject{name: "slowly answers another bot in a direct chat", focus: "pair", ways: ways{botsInDirect: true, delay: 400 * time.Millisecond}}, ""},
 	{subject{name: "drops the posts that its client has queued", focus: "crowd.*crash", ways: ways{dropsDoubts: true, sideBySide: true, queues: true}}, reports.AtMostOnce},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
+	{subject{name: "answers in its response to a push", focus: "^bot/short/direct/(.*ack|.*post)$", ways: ways{encloses: true}}, reports.AtMostOnce},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
 }
 
@@ -61,6 +62,7 @@ var faulty = []struct {
 	{subject{name: "marks a message as seen first", focus: "at-model", ways: ways{marksFirst: true, asksModel: true}}, "inbound.no-loss", "not taken up again"},
 	{subject{name: "drops what waits at its start", focus: "after-answer", ways: ways{dropsWaiting: true}}, "inbound.no-loss", "while the bot is down"},
 	{subject{name: "drops what comes while it is busy", focus: "burst.*clean", ways: ways{sideBySide: true, dropsWhenBusy: true, delay: 50 * time.Millisecond}}, "inbound.no-loss", "busy"},
+	{subject{name: "answers a push only in its first response", focus: "reset-before@ack", ways: ways{encloses: true, marksFirst: true}}, "inbound.no-loss", "response that held"},
 	{subject{name: "gives up at a rate limit", focus: "^bot/short/direct/rate-limit@post$", ways: ways{givesUp: true}}, "delivery.no-loss", "would have passed"},
 	{subject{name: "gives up where a key would help", focus: "close-before@post", ways: ways{givesUp: true}}.onMatrix(), "delivery.no-loss", "can tell"},
 	{subject{name: "never splits", focus: "long.*clean", ways: ways{asksModel: true, neverSplits: true}}, "delivery.no-loss", "refuses what the bot posts"},
@@ -182,6 +184,12 @@ var _ = Describe("A whole bot", func() {
 	cohort := subject{focus: "crash-(before|after)-post", ways: ways{acksFirst: true}}.outcome()
 	It("crashes in one cohort if it handles chats side by side", func() {
 		Expect(cohort().Stats).To(And(HaveField("Crashes", BeNumerically(">", 4)), HaveField("Kills", BeNumerically("<", 4))))
+	})
+
+	enclosing := subject{focus: "long.*(crash-after-final|rate-limit@post)", ways: ways{encloses: true, asksModel: true}}.outcome()
+	It("meets trouble at its own requests, and none at a post in its response to a push", func() {
+		Expect(enclosing().Summary).To(Equal(reports.Summary{Passed: 1, Skipped: 1}))
+		Expect(enclosing().Certificate.Bot.Unseen).To(ContainElements(HavePrefix("faults and crashes at a post in the response"), ContainSubstring("crash-after-final")))
 	})
 
 	stumbling := subject{focus: "pair", ways: ways{stumblesAt: []int32{2, 3}}}.outcome()

@@ -18,10 +18,10 @@ import (
 
 type object = map[string]any
 
-// update is a message for the bot. next is the position after it.
+// update is a message for the bot.
 type update struct {
-	id, chat, thread, text, next string
-	own, fromBot                 bool
+	id, chat, thread, text string
+	own, fromBot           bool
 }
 
 // refusal is an answer that the platform gave in its own words.
@@ -70,17 +70,21 @@ func (w wire) call(method, path string, body object) (gjson.Result, error) {
 	}
 }
 
+func fromTelegram(u gjson.Result) update {
+	m := u.Get("message")
+	return update{
+		id: m.Get("chat.id").Raw + "-" + m.Get("message_id").Raw, chat: m.Get("chat.id").Raw, thread: m.Get("message_thread_id").Raw,
+		text: m.Get("text").Str, fromBot: m.Get("from.is_bot").Bool(),
+	}
+}
+
 // poll gives what follows a position, and the position after all that.
 func (w wire) poll(position string) (updates []update, next string, err error) {
 	if !w.isMatrix() {
 		answer, err := w.call(http.MethodPost, "getUpdates", object{"offset": position, "timeout": 20})
 		for _, u := range answer.Get("result").Array() {
-			m := u.Get("message")
+			updates = append(updates, fromTelegram(u))
 			position = fmt.Sprint(u.Get("update_id").Int() + 1)
-			updates = append(updates, update{
-				id: m.Get("chat.id").Raw + "-" + m.Get("message_id").Raw, chat: m.Get("chat.id").Raw, thread: m.Get("message_thread_id").Raw,
-				text: m.Get("text").Str, next: position, fromBot: m.Get("from.is_bot").Bool(),
-			})
 		}
 		return updates, position, err
 	}
@@ -88,7 +92,7 @@ func (w wire) poll(position string) (updates []update, next string, err error) {
 	for room, joined := range answer.Get("rooms.join").Map() {
 		for _, e := range joined.Get(`timeline.events.#(type=="m.room.message")#`).Array() {
 			updates = append(updates, update{
-				id: e.Get("event_id").Str, chat: room, thread: e.Get(`content.m\.relates_to.event_id`).Str, text: e.Get("content.body").Str, next: position,
+				id: e.Get("event_id").Str, chat: room, thread: e.Get(`content.m\.relates_to.event_id`).Str, text: e.Get("content.body").Str,
 				own: e.Get("sender").Str == w.env["CONFORM_BOT_ID"], fromBot: e.Get("content.msgtype").Str == "m.notice",
 			})
 		}
