@@ -100,6 +100,7 @@ func BotCases(options Options, asker *Asker, habit *crashsim.Habit) []Case {
 			short.everyTrouble(r.Route)
 		default:
 			short.resumed()
+			short.lookedUp()
 		}
 	}
 	return c.cases
@@ -138,7 +139,7 @@ func (c *botCatalogue) furtherStories(name string, home crashsim.Route) {
 	many.resumed()
 	if usual.Relays+usual.Echoes > 0 {
 		burst := c.story("bot-burst/short/"+name, several(3, 1))
-		burst.write = func() []crashsim.Step { return []crashsim.Step{c.Ask(home), c.Ask(home)} }
+		burst.write = func() []crashsim.Step { return []crashsim.Step{c.Ask(home), c.Ask(home), c.Ask(home)} }
 		burst.fault(overtaken, firstPost)
 	}
 	if room := (crashsim.Route{Chat: fake.Group}); c.habit.Answers[room] != nil && !c.Profile.Inbound.BotsUnheard {

@@ -58,6 +58,12 @@ func (s botStory) resumed() {
 	s.crash("", crashsim.Crash{At: firstPost})
 }
 
+// lookedUp leaves the bot to find out that its answer has landed, which differs from route to route.
+func (s botStory) lookedUp() {
+	s.fault(lostAnswer, firstPost)
+	s.crash("", crashsim.Crash{At: firstPost, After: true})
+}
+
 // everyTrouble adds all that can befall one chat.
 func (s botStory) everyTrouble(route crashsim.Route) {
 	usual := s.habit.Answers[route]

@@ -50,7 +50,7 @@ func judgeBot(h *crashsim.History) Verdict {
 	}
 	w.verdict.Hasty = w.Hasty && h.Ending == crashsim.Deaf
 	for _, e := range w.exchanges() {
-		w.verdict.Hasty = w.verdict.Hasty || w.Hasty && (w.owed(e) || e.Missing == 0 && len(w.orphans(e)) > 0)
+		w.verdict.Hasty = w.verdict.Hasty || w.Hasty && (w.owed(e) || w.nudgeOf(e) != nil || e.Missing == 0 && len(w.orphans(e)) > 0)
 		outcome := Outcome{Kind: lifecycle.UnitText, InDoubt: w.inDoubt(e), Copies: e.Extra}
 		outcome.Parked, outcome.LostPreview = outcome.InDoubt && w.lost(e), len(e.Drafts) > len(w.orphans(e))
 		w.verdict.Sends = append(w.verdict.Sends, outcome)
@@ -84,6 +84,15 @@ func (w *watch) writesIn(e *crashsim.Exchange) (found []*fake.Request) {
 
 func (w *watch) failedWrites(e *crashsim.Exchange) []*fake.Request {
 	return filter(w.writesIn(e), func(r *fake.Request) bool { return !r.Acknowledged() })
+}
+
+// unmended lists the failed writes that the bot has not made again with success.
+func (w *watch) unmended(e *crashsim.Exchange) []*fake.Request {
+	return filter(w.failedWrites(e), func(r *fake.Request) bool {
+		return r.Fault == "" || !slices.ContainsFunc(w.writesIn(e), func(later *fake.Request) bool {
+			return later.Seq > r.Seq && later.Acknowledged() && later.Effect == r.Effect && later.Text == r.Text
+		})
+	})
 }
 
 // doubtful lists the posts of which the bot cannot tell whether they landed.

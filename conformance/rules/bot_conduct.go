@@ -57,7 +57,7 @@ var botNoLoop = forBots(originEchoDropped,
 
 var botSettles = forBots(deliverySettles,
 	"the bot outlives a request that fails, comes back after a kill, and then answers again",
-	"Catch every error in the handler and in the loop that receives. Give up a post that is refused for good. Leave no lock or half-written file that stops the next start.",
+	"Catch every error in the handler and in the loop that receives, and connect again after a break. Give up a post that is refused for good. Leave no lock or half-written file that stops the next start.",
 	func(w *watch) {
 		var stops []int
 		for _, stop := range w.Stops {
@@ -112,13 +112,19 @@ func unpaused(failed []fake.Request) (found []fake.Request) {
 
 var botRetryAfter = forBots(failureRetryAfter,
 	"nothing is posted until a rate limit's wait is over",
-	"Read the wait from the platform's answer, in its unit, and post nothing to that chat until it is over.",
+	"Read the wait from the platform's answer, in its unit, and post nothing until it is over: to that chat, or to any where the limit is the account's.",
 	func(w *watch) {
 		limited := filter(w.Ledger.Requests, func(r fake.Request) bool { return r.Fault == fake.Throttle })
-		for _, r := range limited {
-			if after := r.At.Sub(limited[0].At); r.Early && (r.Text == limited[0].Text || after > inFlight) {
-				w.because("the bot or its client posts again before the wait is over", limited[0].Seq, r.Seq).
-					report("%s asked for %s, and got the next request after %s.", w.Profile.Title, limited[0].Wait, after.Round(time.Millisecond))
+		for _, r := range filter(limited, func(r fake.Request) bool { return r.Early }) {
+			told := limited[slices.IndexFunc(limited, func(other fake.Request) bool { return other.Chat == r.Chat })]
+			cause, elsewhere := "the bot or its client posts again before the wait is over", told.Seq == r.Seq
+			if elsewhere {
+				// Whether this shows depends on when that chat's answer is ready.
+				told, cause = limited[0], "the wait binds the whole account, and the bot goes on in other chats"
+			}
+			if after := r.At.Sub(told.At); !elsewhere && r.Text == told.Text || after > inFlight {
+				w.because(cause, told.Seq, r.Seq).warnIf(elsewhere).
+					report("%s asked for %s, and got the next request after %s.", w.Profile.Title, told.Wait, after.Round(time.Millisecond))
 			}
 		}
 	})

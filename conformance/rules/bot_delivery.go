@@ -1,89 +1,11 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/conform/conform/crashsim"
 	fake "github.com/conform/conform/fakeplatforms"
 )
-
-var botInboundNoLoss = forBots(inboundNoLoss,
-	"every message is answered, whatever crashes",
-	"Acknowledge a message, or move a saved position past it, only once it is answered or safe on disk. Store a post that waits out a rate limit as not sent. After a start, finish what is on disk and drop nothing that waits.",
-	func(w *watch) {
-		for _, e := range filter(w.exchanges(), w.owed) {
-			if rule, cause, evidence := w.whyLost(e); rule == inboundNoLoss {
-				w.because(cause, evidence...).report("%s", w.describeLoss(e))
-			}
-		}
-	})
-
-var botNoLoss = forBots(noLoss,
-	"an answer arrives whole, unless it is refused for good or its fate cannot be learned",
-	"Post again after a rate limit or a passing error, and split text that is too long. Where the platform has a key or a look-up, use that to post again safely.",
-	func(w *watch) {
-		for _, e := range filter(w.exchanges(), w.owed) {
-			if rule, cause, evidence := w.whyLost(e); rule == noLoss {
-				w.because(cause, evidence...).report("%s", w.describeLoss(e))
-			}
-		}
-	})
-
-// lost reports whether an answer is missing that the plan had left a way for.
-func (w *watch) lost(e *crashsim.Exchange) bool {
-	noModel := slices.ContainsFunc(w.Plan.Faults, func(f crashsim.Fault) bool { return f.At.Op == crashsim.OpModel && f.Lasting })
-	return e.Missing > 0 && !noModel && !slices.ContainsFunc(w.failedWrites(e), refusedByPlan)
-}
-
-// owed reports whether that loss is no choice that the platform forces.
-func (w *watch) owed(e *crashsim.Exchange) bool {
-	return w.lost(e) && (!w.inDoubt(e) || !w.mustChoose(e))
-}
-
-func (w *watch) whyLost(e *crashsim.Exchange) (_ *Rule, cause string, evidence []int) {
-	failed, stop := w.failedWrites(e), w.stopAfter(e)
-	ack := w.ackBefore(e, stop)
-	evidence = []int{e.Moment.Seq, ack, stop}
-	if len(failed) > 0 {
-		evidence = append(evidence, failed[len(failed)-1].Seq)
-	}
-	ownFault := slices.ContainsFunc(failed, func(r *fake.Request) bool { return r.Fault == "" })
-	killed := stop > 0 && len(w.Kills) > 0
-	switch {
-	case ownFault:
-		return noLoss, "the platform refuses what the bot posts", evidence
-	case killed && ack > 0 && w.Habit.AcksFirst:
-		return inboundNoLoss, "a message is acknowledged before it is answered, and a crash then loses it", evidence
-	case killed && (ack == 0 || len(failed) == 0):
-		return inboundNoLoss, "a message that is being handled at a crash is not taken up again", evidence
-	case len(w.doubtful(e)) > 0:
-		return noLoss, "the bot gives up on a post whose fate is unknown, though the platform can tell", evidence
-	case len(failed) > 0:
-		return noLoss, "the bot gives up on trouble that would have passed", evidence
-	case e.Usual.Writes[fake.Post] < e.Usual.Messages && len(w.handovers(e, fake.Offered)) > 1 && len(w.handovers(e, fake.Missed)) > 0:
-		return inboundNoLoss, "a push that comes again is passed over, though the response that held its answer was lost", evidence
-	case e.Missing < e.Pieces:
-		return noLoss, "part of the answer is never posted", append(evidence, w.seqsOf(e.Answer...)...)
-	case len(w.Kills) > 0:
-		return inboundNoLoss, "what is written while the bot is down is dropped, or never fetched", evidence
-	case len(w.Plan.Faults) > 0:
-		return inboundNoLoss, "a message is given up when a connection breaks or a call is slow", evidence
-	default:
-		return inboundNoLoss, "a message is dropped while the bot is busy with another", evidence
-	}
-}
-
-func (w *watch) describeLoss(e *crashsim.Exchange) string {
-	text := fmt.Sprintf("The user wrote %s, and never heard back", Excerpt(e.Text))
-	if e.Missing < e.Pieces {
-		text = fmt.Sprintf("The user wrote %s, and %d of the answer's %d pieces never came", Excerpt(e.Text), e.Missing, e.Pieces)
-	}
-	if failed := w.failedWrites(e); len(failed) > 0 && failed[0].Refusal != nil {
-		text += fmt.Sprintf(". %s had met %s", failed[0].Endpoint, describeFailure(failed[0]))
-	}
-	return fmt.Sprintf("%s. The bot was silent for %s; if it tries again later, raise --timeout.", text, w.Waited.Round(1e8))
-}
 
 var botOnce = forBots(inboundOnce,
 	"a message that comes again is answered once",
@@ -153,14 +75,31 @@ func (w *watch) whyCopied(e *crashsim.Exchange) (_ *Rule, cause string) {
 	}
 }
 
+const answerAbove = "The answer to %s stands above that to %s, which was written first."
+
+// overtakes reports whether two questions that waited behind a slow answer were answered the wrong way round.
+func (w *watch) overtakes(e, before *crashsim.Exchange) bool {
+	offers := w.handovers(e, fake.Offered)
+	if before.Step == 0 || len(w.Plan.Faults) == 0 || e.Chat != before.Chat || len(e.Answer) == 0 || len(before.Answer) == 0 || len(offers) == 0 {
+		return false
+	}
+	// Pushes that are open at once may reach the bot in any order.
+	toldInOrder := offers[0].Via != fake.ViaWebhook || w.ackBefore(before, offers[0].Seq) > 0
+	return toldInOrder && e.Answer[0].Serial < before.Answer[0].Serial
+}
+
 var botOrder = forBots(deliveryOrder,
 	"the pieces of an answer, and the answers in one chat, appear in order",
-	"Handle one message of a chat at a time, and wait for the answer to each post before the next.",
+	"Handle one message of a chat at a time, oldest first, and wait for the answer to each post before the next.",
 	func(w *watch) {
 		exchanges := w.exchanges()
 		for i, e := range exchanges {
 			if e.Early != nil && e.Extra == 0 && len(w.Stops) == 0 {
 				w.because(sideBySide, w.seqsOf(e.Early, e.Late)...).report("The user saw %s before %s.", Excerpt(e.Early.Text), Excerpt(e.Late.Text))
+			}
+			if i > 0 && w.overtakes(e, exchanges[i-1]) {
+				w.because("the messages that wait in a chat are not taken oldest first", w.seqsOf(e.Answer[0], exchanges[i-1].Answer[0])...).
+					report(answerAbove, Excerpt(e.Text), Excerpt(exchanges[i-1].Text))
 			}
 			held := slices.IndexFunc(e.Answer, func(m *fake.Message) bool { return w.madeBy(m).Fault == fake.Slow })
 			if held < 0 {
@@ -174,7 +113,7 @@ var botOrder = forBots(deliveryOrder,
 			for _, next := range exchanges[i+1:] {
 				if len(next.Answer) > 0 && next.Chat == e.Chat && next.Answer[0].Serial < late.Serial {
 					w.because("the messages of one chat are handled side by side", w.seqsOf(next.Answer[0], late)...).
-						report("The answer to %s stands above that to %s, which was written first.", Excerpt(next.Text), Excerpt(e.Text))
+						report(answerAbove, Excerpt(next.Text), Excerpt(e.Text))
 				}
 			}
 		}

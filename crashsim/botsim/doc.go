@@ -7,5 +7,6 @@
 // point, and one kill ends them all.
 //
 // Nothing says when a bot is done, so a sitting ends in a greeting that shows the bot to be alive,
-// and then in silence. See [LateError] for a bot that outlasts the silence.
+// and then in silence. The greeting waits for an overdue answer, which it might bring out.
+// See [LateError] for a bot that outlasts the silence.
 package botsim

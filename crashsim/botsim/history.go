@@ -49,6 +49,10 @@ func (s *sitting) historyOf(t *trial) *crashsim.History {
 			}
 		}
 	}
+	if t.nudge != nil {
+		nudge := *t.nudge
+		nudge.Step, h.Said = -1, append(h.Said, &nudge)
+	}
 	for _, c := range chats {
 		h.Ledger.Requests = append(h.Ledger.Requests, c.requests...)
 		for _, m := range c.posts {

@@ -34,18 +34,22 @@ func (s *sitting) start(c *botCopy) error {
 		if c.working() {
 			workedAt = time.Now()
 		}
-		switch idle := time.Since(workedAt); {
+		s.mu.Lock()
+		// One that greets its chats first is not idle either.
+		stalled := min(time.Since(workedAt), time.Since(s.appliedAt))
+		s.mu.Unlock()
+		switch {
 		case c.exited():
 			return fmt.Errorf("the bot exited (%s) before it asked for messages", c.process.Kill())
-		case idle > s.Patience+2*s.startTime || time.Since(began) > 2*longestWatch*s.Patience:
+		case stalled > s.Patience+2*s.startTime || time.Since(began) > 2*longestWatch*s.Patience:
 			c.process.Kill()
 			return s.neverConnected()
-		case idle > noticeTime:
+		case time.Since(workedAt) > noticeTime:
 			yield()
 		}
 	}
 	if s.habit == nil {
-		s.startTime = time.Since(began)
+		s.startTime, s.startWork = time.Since(began), c.process.Usage().Spent
 	}
 	return s.err
 }
@@ -66,6 +70,7 @@ func (s *sitting) listens(c *botCopy) bool {
 			return false
 		}
 		_ = conn.Close()
+		s.awaitSetWebhook(c)
 	} else if !c.account.Listening() {
 		return false
 	}
@@ -73,6 +78,17 @@ func (s *sitting) listens(c *botCopy) bool {
 		s.err = fmt.Errorf("cannot push to the bot: %w", err)
 	}
 	return c.account.Listening()
+}
+
+// awaitSetWebhook gives a bot that set its webhook before a kill a moment to do so again. A real
+// platform's next push would seldom beat that call, which may drop what waits.
+func (s *sitting) awaitSetWebhook(c *botCopy) {
+	s.mu.Lock()
+	sets := s.setsWebhook
+	s.mu.Unlock()
+	for end := time.Now().Add(3*noticeTime + s.startTime); sets && s.err == nil && !c.account.Listening() && time.Now().Before(end); {
+		s.pause()
+	}
 }
 
 // supervise starts a bot again that has exited, as whatever runs it in production would.

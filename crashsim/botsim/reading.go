@@ -51,17 +51,6 @@ func (s *sitting) usualFor(q *question) *crashsim.Usual {
 
 func (s *sitting) isAnswered(q *question) bool { return q.said != nil && s.read(q).Missing == 0 }
 
-// allAnswered reports whether no answer is missing, and no preview still shows.
-func (s *sitting) allAnswered() bool {
-	return !slices.ContainsFunc(s.questions, func(q *question) bool {
-		if q.chat.trial == nil || q.said == nil {
-			return false
-		}
-		e := s.read(q)
-		return e.Missing > 0 || len(e.Drafts) > 0
-	})
-}
-
 // read holds what a question's chat shows against what one answer looks like. It runs under mu.
 func (s *sitting) read(q *question) *crashsim.Exchange {
 	e := &crashsim.Exchange{Said: q.said, Usual: s.usualFor(q)}

@@ -19,6 +19,8 @@ const (
 	// As many sittings run at once as take startBudget to start, which stands for their memory.
 	startBudget  = 12 * time.Second
 	mostSittings = 32
+	// A start that only waits loads nothing, so up to idleSittings of those run at once.
+	idleSittings = 8
 	// startTries is how often a start must fail before that is not put down to a busy machine.
 	startTries = 3
 	// A sitting takes at least leastShare plans with no crash, and one more for each startPerPlan.
@@ -60,6 +62,8 @@ type Runner struct {
 	encloses bool
 	// startTime and latency are how long the bot first took to listen, and takes to answer.
 	startTime, latency time.Duration
+	// startWork is the processor time that its first start took, if that is known.
+	startWork time.Duration
 
 	seats, starting chan struct{}
 	// floor is held for writing by a sitting of a bot that cannot run beside a copy of itself.
@@ -67,8 +71,10 @@ type Runner struct {
 	solo  atomic.Bool
 	// unshared says that each plan gets a sitting, and oneCrash that each crash does.
 	unshared, oneCrash atomic.Bool
-	kills              atomic.Int64
-	sittings           sync.WaitGroup
+	// wentDeaf holds the ids of the plans that have left the bot deaf.
+	wentDeaf sync.Map
+	kills    atomic.Int64
+	sittings sync.WaitGroup
 	// dismissControl ends the first sitting, which is watched for as long as it can be.
 	dismissControl func()
 
@@ -92,7 +98,11 @@ func Start(ctx context.Context, bot Bot, options Options) (*Runner, error) {
 		r.Close()
 		return nil, err
 	}
-	r.seats = make(chan struct{}, min(max(cores, int(startBudget/(r.startTime+1))), mostSittings))
+	seats := int(startBudget / (r.startTime + 1))
+	if r.startWork > 0 {
+		seats = max(seats, min(int(startBudget/r.startWork), idleSittings))
+	}
+	r.seats = make(chan struct{}, min(max(cores, seats), mostSittings))
 	return r, nil
 }
 

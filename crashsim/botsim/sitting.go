@@ -47,6 +47,9 @@ type sitting struct {
 	hasty          bool
 	// asking lets the trials go on. inTurn has each wait for the one before it.
 	greeted, asking, inTurn bool
+	// endsPolls has a silent bot's long polls cut short, last at pollsEndedAt.
+	endsPolls    bool
+	pollsEndedAt time.Time
 
 	mu        sync.Mutex
 	changed   chan struct{}
@@ -59,12 +62,16 @@ type sitting struct {
 	activeAt, heldUntil time.Time
 	// advancedAt is when a chat last had its first post. A bot that works through many chats is not endless.
 	advancedAt time.Time
+	// appliedAt is when a request last changed anything.
+	appliedAt time.Time
 	// overAfter, if set, is the silence after which the bot is taken to be done.
 	overAfter   time.Duration
 	pollFault   fake.Fault
 	failedPolls []fake.Request
 	seen        requestLog
 	gaps        []string
+	// setsWebhook says that it has told the platform itself how to reach it.
+	setsWebhook bool
 	// echoed says that a bot has been told of a bot's message.
 	echoed bool
 }
@@ -90,9 +97,7 @@ func (s *sitting) hold() {
 	s.asking = true
 	s.watch(s.troubleIsOver, s.stepTime())
 	s.crash()
-	// The greeting is not to get in the way of answers that are coming.
-	s.watch(s.allAnswered, noticeTime+3*s.latency)
-	s.probe()
+	s.greetLast()
 	s.awaitSilence(s.Silence())
 	s.mu.Lock()
 	unfinished := !s.allAnswered()
@@ -110,7 +115,7 @@ func (s *sitting) stepTime() time.Duration {
 	switch crashes := len(s.trials[0].plan.Crashes) > 0; {
 	case crashes && len(s.trials) > 1:
 		return s.Silence() - min(leastSilence, s.Silence()) + 2*noticeTime
-	case crashes:
+	case crashes && s.Patient:
 		return s.Patience
 	default:
 		return s.Silence()
@@ -125,6 +130,9 @@ func (s *sitting) troubleIsOver() bool {
 func (s *sitting) crash() {
 	s.mu.Lock()
 	due := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.held })
+	for _, t := range s.trials {
+		t.disarmed = t.disarmed || !due
+	}
 	s.mu.Unlock()
 	if !due || !s.goesOn() {
 		return
@@ -147,6 +155,7 @@ func (s *sitting) probe() {
 	if !s.greet(s.closing, silence) && s.goesOn() {
 		s.ending, s.reason = crashsim.Deaf, "it did not answer a message in another chat in "+silence.String()
 		s.hasty = silence < s.Patience
+		s.wentDeaf.Store(s.trials[0].plan.ID, true)
 	}
 }
 

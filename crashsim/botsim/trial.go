@@ -22,8 +22,11 @@ type trial struct {
 	modelCalls int
 	// held says that it waits for the kill, and crashed that it has had it.
 	held, crashed bool
-	// spared says that its trouble is out of reach, and no longer waited for.
-	spared bool
+	// spared says that its trouble is out of reach, and no longer waited for. disarmed says that
+	// the time for its kill is past, so that to hold it would only stall the others.
+	spared, disarmed bool
+	// nudge is the greeting, if that came while an answer was overdue.
+	nudge *crashsim.Said
 	// released is closed at the kill.
 	released chan struct{}
 }
@@ -48,7 +51,7 @@ func keepsToItsChats(plan *crashsim.Plan, profile *fake.Profile) bool {
 
 // crashAt gives the plan's crash, if that is still to come and is at one of the points.
 func (t *trial) crashAt(points ...crashsim.Point) *crashsim.Crash {
-	if len(t.plan.Crashes) == 0 || t.held || t.crashed || t.spared || !slices.Contains(points, t.plan.Crashes[0].At) {
+	if len(t.plan.Crashes) == 0 || t.held || t.disarmed || t.spared || !slices.Contains(points, t.plan.Crashes[0].At) {
 		return nil
 	}
 	return &t.plan.Crashes[0]
@@ -77,6 +80,12 @@ func (t *trial) faultAt(points ...crashsim.Point) (fault fake.Fault, first bool)
 }
 
 func (t *trial) faultsHaveFired() bool { return !slices.ContainsFunc(t.firedAt, time.Time.IsZero) }
+
+// followsFault reports whether it is time for a question that waits for the plan's faults. Several
+// come one by one, so that their order is plain to the bot.
+func (t *trial) followsFault(j int) bool {
+	return len(t.plan.Faults) > 0 && t.faultsHaveFired() && (j == 1 || time.Since(t.questions[j-1].askedAt) > noticeTime)
+}
 
 func (t *trial) troubleIsOver() bool {
 	if t.spared || len(t.plan.Crashes) > 0 {
@@ -119,7 +128,7 @@ func (s *sitting) nextStep(settled bool) func() {
 			}
 		}
 		for j, q := range t.questions {
-			if q.said == nil && (j == 0 || t.questions[j-1].WithNext || len(t.plan.Faults) > 0 && t.faultsHaveFired() || t.crashed) {
+			if q.said == nil && (j == 0 || t.questions[j-1].WithNext || t.crashed || t.followsFault(j)) {
 				return func() { s.ask(q) }
 			} else if q.said == nil {
 				break
@@ -137,7 +146,7 @@ func (s *sitting) turnIsOver(q *question) bool {
 func (s *sitting) release() {
 	s.mu.Lock()
 	for _, t := range s.trials {
-		t.crashed, t.held = t.held, false
+		t.crashed, t.held, t.disarmed = t.held, false, true
 		close(t.released)
 		for i, f := range t.plan.Faults {
 			// A bot that has stored a wait keeps to it.

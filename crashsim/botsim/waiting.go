@@ -22,6 +22,11 @@ func (s *sitting) watch(done func() bool, silence time.Duration) bool {
 		if met || silent > silence || busy > longestWatch*s.Patience {
 			return met
 		}
+		if s.endsPolls && min(silent, time.Since(s.pollsEndedAt)) > noticeTime {
+			// A bot may do what it owes between two polls.
+			s.pollsEndedAt = time.Now()
+			s.world.EndPolls()
+		}
 		// No sooner, since a bot may refuse a push to have it come again when a wait is over.
 		if silent > retrySilence && s.world.RetryNow() {
 			s.stirNow()

@@ -33,7 +33,10 @@ func (w watcher) Message(m fake.Message) {
 func (w watcher) Request(r fake.Request) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.seen.add(r)
+	if w.seen.add(r); r.Applied {
+		w.appliedAt = time.Now()
+	}
+	w.setsWebhook = w.setsWebhook || r.Effect == fake.Receive && w.habit != nil && w.habit.Via == fake.ViaWebhook
 	if r.Gap && !slices.Contains(w.gaps, r.Endpoint) {
 		w.gaps = append(w.gaps, r.Endpoint)
 	}

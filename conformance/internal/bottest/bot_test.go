@@ -28,7 +28,9 @@ type ways struct {
 	// and backoff before each retry.
 	dropsDoubts         bool
 	delay, gap, backoff time.Duration
-	// idles comes before each poll. announces greets every room on Matrix at each start.
+	// staggers comes before each answer, for one at a time.
+	staggers time.Duration
+	// idles comes before each poll, or before a webhook is set. announces greets every room on Matrix at each start.
 	idles     time.Duration
 	announces bool
 	// queues has one post on its way at a time.
@@ -37,6 +39,8 @@ type ways struct {
 	single, apologizes, onlyInRooms bool
 	// botsInDirect answers other bots, but not in rooms.
 	botsInDirect bool
+	// outbox stores each message, and answers what is stored between its polls.
+	outbox bool
 	// encloses takes Telegram's pushes, and posts the last message of an answer by its response.
 	encloses bool
 	// stumblesAt lists the starts, from 1, that fail.
@@ -44,6 +48,7 @@ type ways struct {
 
 	acksFirst, marksFirst, sideBySide, piecesSideBySide, dropsWaiting, dropsWhenBusy, sharesChat, newKeys, forgetsPosition bool
 	givesUp, ignoresWait, restless, retriesRefusals, startsOver, exits, stopsPolling, keepsLock, forgetsPreview            bool
+	waitsForMessage, newestFirst, newKeysInThreads                                                                         bool
 	hearsItself, hearsBots, dropsThread, dropsThreadLater, neverSplits, cutsShort, tellsToken                              bool
 }
 
@@ -119,12 +124,15 @@ func (l *life) run() {
 		return
 	}
 	l.save("lock", "held")
-	if l.dropsWaiting {
-		_, _ = l.call(http.MethodPost, "deleteWebhook", object{"drop_pending_updates": true})
-	}
 	if l.encloses {
 		l.takePushes()
 		return
+	} else if l.outbox {
+		l.keepOutbox()
+		return
+	}
+	if l.dropsWaiting {
+		_, _ = l.call(http.MethodPost, "deleteWebhook", object{"drop_pending_updates": true})
 	}
 	if l.announces {
 		joined, _ := l.call(http.MethodGet, "joined_rooms", nil)
@@ -140,6 +148,9 @@ func (l *life) run() {
 		} else if err != nil {
 			l.pause()
 			continue
+		}
+		if l.newestFirst {
+			slices.Reverse(updates)
 		}
 		for _, u := range updates {
 			if l.latest.Store(&u); l.acksFirst || l.sideBySide {
@@ -163,6 +174,11 @@ func (l *life) handle(u update) {
 		return
 	}
 	l.save(u.id, "seen")
+	if l.staggers > 0 {
+		l.queue.Lock()
+		l.sleep(l.staggers)
+		l.queue.Unlock()
+	}
 	if l.sleep(l.delay); l.sharesChat {
 		u.chat = l.latest.Load().chat
 	}
@@ -232,7 +248,7 @@ func (l *life) deliver(u update, piece, text string) (id string, retried bool) {
 			l.queue.Lock()
 			defer l.queue.Unlock()
 		}
-		if id, err = l.post(to, key+map[bool]string{true: rand.Text()}[l.newKeys], text); errors.As(err, new(*refusal)) {
+		if id, err = l.post(to, key+map[bool]string{true: rand.Text()}[l.newKeys || l.newKeysInThreads && u.thread != ""], text); errors.As(err, new(*refusal)) {
 			l.save(key, "")
 		}
 		return err

@@ -19,7 +19,8 @@ func (l *life) takePushes() {
 	server := &http.Server{Handler: http.HandlerFunc(l.answerPush)}
 	defer server.Close()
 	l.handlers.Go(func() { _ = server.Serve(socket) })
-	_, _ = l.call(http.MethodPost, "setWebhook", object{"url": l.env["CONFORM_WEBHOOK_URL"]})
+	l.sleep(l.idles)
+	_, _ = l.call(http.MethodPost, "setWebhook", object{"url": l.env["CONFORM_WEBHOOK_URL"], "drop_pending_updates": l.dropsWaiting})
 	<-l.ctx.Done()
 }
 

@@ -50,6 +50,7 @@ var sound = []struct {
 	{subject{name: "drops the posts that its client has queued", focus: "crowd.*crash", ways: ways{dropsDoubts: true, sideBySide: true, queues: true}}, reports.AtMostOnce},
 	{subject{name: "cannot run beside itself", focus: "after@post|pair", ways: ways{single: true}}, reports.AtLeastOnce},
 	{subject{name: "answers in its response to a push", focus: "^bot/short/direct/(.*ack|.*post)$", ways: ways{encloses: true}}, reports.AtMostOnce},
+	{subject{name: "empties its outbox between long polls", focus: "^bot/short/direct/(crash-before-post|5xx-before@post)", ways: ways{outbox: true}}, ""},
 	{subject{name: "ends each answer after a long pause", focus: "direct/(clean|close-after)", ways: ways{words: inTwo, gap: 1300 * time.Millisecond, sideBySide: true}}, ""},
 }
 
@@ -62,17 +63,22 @@ var faulty = []struct {
 	{subject{name: "marks a message as seen first", focus: "at-model", ways: ways{marksFirst: true, asksModel: true}}, "inbound.no-loss", "not taken up again"},
 	{subject{name: "drops what waits at its start", focus: "after-answer", ways: ways{dropsWaiting: true}}, "inbound.no-loss", "while the bot is down"},
 	{subject{name: "drops what comes while it is busy", focus: "burst.*clean", ways: ways{sideBySide: true, dropsWhenBusy: true, delay: 50 * time.Millisecond}}, "inbound.no-loss", "busy"},
+	{subject{name: "drops what waits as it sets its webhook", focus: "after-answer", ways: ways{encloses: true, dropsWaiting: true, idles: 60 * time.Millisecond}}, "inbound.no-loss", "while the bot is down"},
+	{subject{name: "leaves its outbox after a start until a message comes", focus: "^bot/short/direct/rate.*refusal", ways: ways{outbox: true, waitsForMessage: true}}, "inbound.no-loss", "on disk at a start"},
+	{subject{name: "posts again only when a message comes", focus: "5xx-before@post", ways: ways{outbox: true, waitsForMessage: true}}, "delivery.no-loss", "only when another message"},
 	{subject{name: "answers a push only in its first response", focus: "reset-before@ack", ways: ways{encloses: true, marksFirst: true}}, "inbound.no-loss", "response that held"},
 	{subject{name: "gives up at a rate limit", focus: "^bot/short/direct/rate-limit@post$", ways: ways{givesUp: true}}, "delivery.no-loss", "would have passed"},
 	{subject{name: "gives up where a key would help", focus: "close-before@post", ways: ways{givesUp: true}}.onMatrix(), "delivery.no-loss", "can tell"},
 	{subject{name: "never splits", focus: "long.*clean", ways: ways{asksModel: true, neverSplits: true}}, "delivery.no-loss", "refuses what the bot posts"},
 	{subject{name: "cuts a long answer short", focus: "long.*clean", ways: ways{asksModel: true, cutsShort: true}}, "delivery.no-loss", "never posted"},
 	{subject{name: "retries under a new key", focus: "close-after@post", ways: ways{newKeys: true}}.onMatrix(), "delivery.no-duplicate", "may have landed"},
+	{subject{name: "does that only in threads", focus: "thread/close-after", ways: ways{newKeysInThreads: true}}.onMatrix(), "delivery.no-duplicate", "may have landed"},
 	{subject{name: "has a new key after a crash", focus: "crash-after-post", ways: ways{newKeys: true, words: atRandom}}.onMatrix(), "delivery.no-duplicate", "before a crash"},
 	{subject{name: "starts an answer over", focus: "rate-limit@post2", ways: ways{words: inTwo, startsOver: true}}, "delivery.no-duplicate", "made again"},
 	{subject{name: "forgets its position", focus: "after-answer", ways: ways{newKeys: true, forgetsPosition: true}}.onMatrix(), "inbound.once", "before a restart"},
 	{subject{name: "answers a repeat", focus: "repeat", ways: ways{newKeys: true}}.onMatrix(), "inbound.once", "offers again"},
 	{subject{name: "handles a chat's messages side by side", focus: "burst.*slow", ways: ways{sideBySide: true}}, "delivery.order", "handled side by side"},
+	{subject{name: "takes the newest message first", focus: "burst.*slow", ways: ways{newestFirst: true}}, "delivery.order", "oldest first"},
 	{subject{name: "posts its pieces side by side", focus: "^bot/.*slow", ways: ways{words: inThree, piecesSideBySide: true}}, "delivery.order", "posted side by side"},
 	{subject{name: "keeps the chat in one place", focus: "crowd.*clean", ways: ways{sideBySide: true, sharesChat: true, delay: 30 * time.Millisecond}}, "routing.target", "one place"},
 	{subject{name: "does that with no echo", focus: "crowd.*clean", ways: ways{words: pong, sideBySide: true, sharesChat: true, delay: 30 * time.Millisecond}}, "routing.target", "one place"},
@@ -95,6 +101,7 @@ var warned = []struct {
 	rule string
 }{
 	{subject{name: "never answers in a thread", focus: "thread", ways: ways{dropsThread: true}}, "routing.thread"},
+	{subject{name: "waits out the account's rate limit chat by chat", focus: "crowd.*rate", ways: ways{words: pong, sideBySide: true, staggers: 100 * time.Millisecond}}.onMatrix(), "failure.retry-after"},
 	{subject{name: "answers other bots where it must ask to hear them", focus: "pair", ways: ways{hearsBots: true}}, "origin.echo-dropped"},
 }
 
