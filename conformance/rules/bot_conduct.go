@@ -117,12 +117,12 @@ var botRetryAfter = forBots(failureRetryAfter,
 		limited := filter(w.Ledger.Requests, func(r fake.Request) bool { return r.Fault == fake.Throttle })
 		for _, r := range filter(limited, func(r fake.Request) bool { return r.Early }) {
 			told := limited[slices.IndexFunc(limited, func(other fake.Request) bool { return other.Chat == r.Chat })]
-			cause, elsewhere := "the bot or its client posts again before the wait is over", told.Seq == r.Seq
+			cause, grace, elsewhere := "the bot or its client posts again before the wait is over", inFlight, told.Seq == r.Seq
 			if elsewhere {
-				// Whether this shows depends on when that chat's answer is ready.
-				told, cause = limited[0], "the wait binds the whole account, and the bot goes on in other chats"
+				// That chat has been told nothing, and on a busy machine its post may long have been on its way.
+				told, grace, cause = limited[0], limited[0].Wait/2, "the wait binds the whole account, and the bot goes on in other chats"
 			}
-			if after := r.At.Sub(told.At); !elsewhere && r.Text == told.Text || after > inFlight {
+			if after := r.At.Sub(told.At); !elsewhere && r.Text == told.Text || after > grace {
 				w.because(cause, told.Seq, r.Seq).warnIf(elsewhere).
 					report("%s asked for %s, and got the next request after %s.", w.Profile.Title, told.Wait, after.Round(time.Millisecond))
 			}

@@ -101,7 +101,7 @@ var warned = []struct {
 	rule string
 }{
 	{subject{name: "never answers in a thread", focus: "thread", ways: ways{dropsThread: true}}, "routing.thread"},
-	{subject{name: "waits out the account's rate limit chat by chat", focus: "crowd.*rate", ways: ways{words: pong, sideBySide: true, staggers: 100 * time.Millisecond}}.onMatrix(), "failure.retry-after"},
+	{subject{name: "waits out the account's rate limit chat by chat", focus: "crowd.*rate", ways: ways{words: pong, sideBySide: true, staggers: 350 * time.Millisecond}}.onMatrix(), "failure.retry-after"},
 	{subject{name: "answers other bots where it must ask to hear them", focus: "pair", ways: ways{hearsBots: true}}, "origin.echo-dropped"},
 }
 
