@@ -2,6 +2,7 @@ package crashsim
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/conform/conform/lifecycle"
@@ -24,6 +25,8 @@ func (c skippingClock) Sleep(ctx context.Context, d time.Duration) {
 		return
 	}
 	x.realSleep += d
+	x.asleep.Store(true)
+	defer x.asleep.Store(false)
 	select {
 	case <-time.After(d):
 	case <-ctx.Done():
@@ -41,7 +44,9 @@ func (x *execution) adapterHoldsBack(d time.Duration) bool {
 	if last.open == nil || last.open.Op == OpBeginStream || last.requests > 0 || last.troubled || len(x.fired.Faults) == 0 {
 		return false
 	}
-	if last.open.Err == nil && (last.open.Finding != lifecycle.Unresolved || time.Now().After(x.limitedUntil)) || x.realSleep+d > maxRealSleep {
+	// No wait brings a method that is not there.
+	failed := last.open.Err != nil && !errors.Is(last.open.Err, errors.ErrUnsupported)
+	if !failed && (last.open.Finding != lifecycle.Unresolved || time.Now().After(x.limitedUntil)) || x.realSleep+d > maxRealSleep {
 		return false
 	}
 	x.progressAt = time.Now().Add(d)

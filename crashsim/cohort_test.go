@@ -3,6 +3,7 @@ package crashsim_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/conform/conform/crashsim"
+	fake "github.com/conform/conform/fakeplatforms"
 	"github.com/conform/conform/internal/qatest"
 	"github.com/conform/conform/lifecycle"
 )
@@ -102,6 +104,29 @@ var _ = Describe("cohorts", func() {
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(runner.Close)
 		Expect(runAll(runner, hello())).To(HaveEach(beDeliveredOnce()))
+	})
+
+	It("take more cases while some sit out a wait that the adapter keeps", func() {
+		const crowd = 40
+		var crowded atomic.Bool
+		channel := qatest.Channel{Start: func() qatest.Open {
+			var waiting atomic.Int32
+			return func(_ *lifecycle.Account, send qatest.Send) (qatest.Send, func(), error) {
+				var limited error
+				return func(ctx context.Context, r lifecycle.SendRequest) (sent parts, err error) {
+					if limited != nil && !crowded.Load() {
+						return nil, limited
+					}
+					if sent, limited = send(ctx, r); limited != nil && waiting.Add(1) >= crowd {
+						crowded.Store(true)
+					}
+					return sent, limited
+				}, func() { waiting.Add(-1) }, nil
+			}
+		}}
+		plans := times(2*runtime.GOMAXPROCS(0)*crowd, meeting(fake.Fault{Kind: fake.Throttle, Wait: time.Second}, firstPost))
+		Expect(runAll(start(channel, 0), plans...)).To(HaveEach(beDeliveredOnce()))
+		Expect(crowded.Load()).To(BeTrue(), "no process had %d cases waiting at once", crowd)
 	})
 
 	It("shrink, unasked, for an adapter whose sends wait in one queue", func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	fake "github.com/conform/conform/fakeplatforms"
@@ -41,6 +42,7 @@ type execution struct {
 	// since holds the real time of each key's first attempt.
 	since     map[string]lifecycle.Millis
 	realSleep time.Duration
+	asleep    atomic.Bool
 	// pollsEnded belongs to the worker.
 	pollsEnded time.Time
 

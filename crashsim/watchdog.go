@@ -40,7 +40,11 @@ func (w *worker) watch() {
 	}
 	patience := w.patience(calm)
 	movedAt, holders, blocked := w.movedAt, w.busy, false
+	w.asleep = 0
 	for x := range w.active {
+		if x.asleep.Load() {
+			w.asleep++
+		}
 		at, troubled := x.activity()
 		if at.After(movedAt) {
 			movedAt = at

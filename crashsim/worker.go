@@ -13,6 +13,8 @@ const (
 	// maxActive bounds the cases that run in one process at a time, and so its memory and
 	// open sockets.
 	maxActive = 64
+	// maxAsleep is how many more may sit out a wait, so that their waits overlap.
+	maxAsleep = 512
 
 	watchdogTick = 100 * time.Millisecond
 )
@@ -42,7 +44,9 @@ type worker struct {
 	// done holds the copies in a crowd that wait for the rest.
 	done []lifeEnd
 	// busy counts the accounts of active cases, and of frozen ones with an open call.
-	busy    int
+	busy int
+	// asleep counts the active cases whose engine was really waiting at the last tick.
+	asleep  int
 	movedAt time.Time
 	ended   chan lifeEnd
 }
@@ -87,7 +91,8 @@ func (w *worker) run(ctx context.Context) error {
 }
 
 func (w *worker) hasRoom() bool {
-	return !w.spent && len(w.active) < w.strain.window && len(w.active)+len(w.frozen) < w.runner.staffing.cohort && w.busy < w.lane.capacity()
+	awake := len(w.active) - min(w.asleep, maxAsleep)
+	return !w.spent && awake < w.strain.window && awake+len(w.frozen) < w.runner.staffing.cohort && w.busy < w.lane.capacity()
 }
 
 // admit starts cases while there is room: those that recover first.
@@ -181,7 +186,7 @@ func (w *worker) kill() {
 	}
 	w.recovering = append(w.recovering, w.frozen...)
 	w.setStrain(newStrain(w.runner.staffing))
-	w.process, w.frozen, w.busy, w.spent, w.exit = nil, nil, 0, false, nil
+	w.process, w.frozen, w.busy, w.asleep, w.spent, w.exit = nil, nil, 0, 0, false, nil
 }
 
 // bury deals with a process that ended by itself. Which case brought that about
