@@ -69,7 +69,7 @@ func (r *Runner) learn() error {
 		return s.startError(s.unanswered())
 	}
 
-	if r.habit = s.habitOf(routes); len(r.habit.Answers) == 0 {
+	if s.noteHabit(routes); len(r.habit.Answers) == 0 {
 		return s.startError(errors.New("the bot answered its first message, and none in the chats after it. It must answer every user"))
 	}
 	// The control goes on listening, for the rest of an answer that was taken to be whole.
@@ -100,7 +100,7 @@ func latencyOf(questions []*question) (least time.Duration) {
 	return least
 }
 
-func (s *sitting) habitOf(routes []crashsim.Route) *crashsim.Habit {
+func (s *sitting) noteHabit(routes []crashsim.Route) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	habit := &crashsim.Habit{Answers: map[crashsim.Route]*crashsim.Usual{}, Gaps: slices.Clone(s.gaps), Endless: s.ending == crashsim.Endless}
@@ -120,7 +120,7 @@ func (s *sitting) habitOf(routes []crashsim.Route) *crashsim.Habit {
 			}
 		}
 	}
-	return habit
+	s.habit = habit
 }
 
 // usualOf finds what some answers have in common.

@@ -86,8 +86,11 @@ func (s *sitting) awaitSetWebhook(c *botCopy) {
 	s.mu.Lock()
 	sets := s.setsWebhook
 	s.mu.Unlock()
-	for end := time.Now().Add(3*noticeTime + s.startTime); sets && s.err == nil && !c.account.Listening() && time.Now().Before(end); {
-		s.pause()
+	began, moment := time.Now(), 3*noticeTime+s.startTime
+	for workedAt := began; sets && s.err == nil && !c.account.Listening() && time.Since(workedAt) < moment && time.Since(began) < s.Patience; s.pause() {
+		if c.working() {
+			workedAt = time.Now()
+		}
 	}
 }
 

@@ -15,6 +15,8 @@ const (
 	mostRequests = 400
 	// keptPolls is more failed polls than it takes to make a storm.
 	keptPolls = 200
+	// mostExtraHold keeps a slow post within the time that a client gives a request.
+	mostExtraHold = 1500 * time.Millisecond
 )
 
 var (
@@ -81,6 +83,10 @@ func (s *sitting) meetWrite(t *trial, r fake.Request) fake.Fault {
 		return map[bool]fake.Fault{false: swallowed, true: unanswered}[crash.After]
 	}
 	fault, first := t.faultAt(points...)
+	if fault.Kind == fake.Slow && s.habit != nil {
+		// The answer that may overtake this one must be ready in time.
+		fault.Wait += min(2*s.latency, mostExtraHold)
+	}
 	if first {
 		t.holdAt(crashsim.OpRefusal)
 	}

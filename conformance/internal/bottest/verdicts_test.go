@@ -199,6 +199,12 @@ var _ = Describe("A whole bot", func() {
 		Expect(enclosing().Certificate.Bot.Unseen).To(ContainElements(HavePrefix("faults and crashes at a post in the response"), ContainSubstring("crash-after-final")))
 	})
 
+	ponderous := subject{focus: "burst.*slow", ways: ways{sideBySide: true, delay: 200 * time.Millisecond}}.outcome()
+	It("has a post held up for longer if its answers take longer", func() {
+		held := And(HaveField("Text", ContainSubstring("held up")), HaveField("AtMs", BeNumerically(">=", 1600)))
+		Expect(ponderous().Failures).To(ConsistOf(HaveField("Timeline", ContainElement(held))))
+	})
+
 	stumbling := subject{focus: "pair", ways: ways{stumblesAt: []int32{2, 3}}}.outcome()
 	It("is still run beside itself after two failed starts", func() {
 		Expect(stumbling().Summary).To(Equal(reports.Summary{Passed: 1}))
