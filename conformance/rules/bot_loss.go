@@ -35,8 +35,13 @@ var botNoLoss = forBots(noLoss,
 
 // nudgeOf gives the message in another chat that brought out an overdue answer, or nil.
 func (w *watch) nudgeOf(e *crashsim.Exchange) *crashsim.Said {
-	last := w.Said[len(w.Said)-1]
-	if last.Step < 0 && e.Missing == 0 && slices.ContainsFunc(w.writesIn(e), func(r *fake.Request) bool { return r.Applied && r.Seq > last.Moment.Seq }) {
+	last, offers := w.Said[len(w.Said)-1], w.handovers(e, fake.Offered)
+	answersLate := func(r *fake.Request) bool {
+		return r.Applied && r.Seq > last.Moment.Seq && slices.ContainsFunc(e.Answer, func(m *fake.Message) bool { return slices.Contains(r.Messages, m.Serial) })
+	}
+	// A bot that had yet to fetch the question was only slow.
+	fetched := len(offers) > 0 && offers[0].Seq < last.Moment.Seq
+	if last.Step < 0 && e.Missing == 0 && fetched && slices.ContainsFunc(w.writesIn(e), answersLate) {
 		return last
 	}
 	return nil

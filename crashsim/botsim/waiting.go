@@ -8,6 +8,9 @@ import (
 	fake "github.com/conform/conform/fakeplatforms"
 )
 
+// stall is how late a tick must be to show that the machine stood still.
+const stall = 100 * time.Millisecond
+
 func (s *sitting) goesOn() bool { return s.err == nil && s.ending == crashsim.Settled }
 
 // watch keeps the bot running and the plans going until done holds. It reports false if the bot
@@ -37,11 +40,18 @@ func (s *sitting) watch(done func() bool, silence time.Duration) bool {
 
 // pause waits for a change, or for a tick.
 func (s *sitting) pause() {
+	began := time.Now()
 	select {
 	case <-s.changed:
 	case <-time.After(tick):
 	case <-s.ctx.Done():
 		s.err = context.Cause(s.ctx)
+	}
+	// A machine that has stalled us has stalled the bot, whose silence then shows nothing.
+	if late := time.Since(began) - tick; late > stall {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.activeAt = s.activeAt.Add(min(late, max(time.Since(s.activeAt), 0)))
 	}
 }
 
