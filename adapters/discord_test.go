@@ -10,7 +10,7 @@ import (
 func discord(c *http.Client) lifecycle.Channel { return discordadapter.Channel{HTTPClient: c} }
 
 var _ = register(reference{
-	of: discord,
+	of:   discord,
 	text: exactly, because: "the same key", media: exactly, inbound: exactly, origin: lifecycle.OriginRegistry,
 	parity: "exactly-once for text, media, voice, card", conditions: 6,
 	shows: []shown{

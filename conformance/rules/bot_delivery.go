@@ -128,8 +128,9 @@ var botNoOrphan = forBots(liveNoOrphan,
 			if w.stopAfter(e) > 0 {
 				cause = "a preview is forgotten in a crash"
 			}
-			// Until the answer has landed, the preview is all that the user has.
-			if left := w.orphans(e); len(left) > 0 && e.Missing == 0 {
+			// Until the answer is known to have landed, the preview may be all that the user has.
+			unsure := w.mustChoose(e) && e.Extra == 0 && slices.ContainsFunc(e.Answer, func(m *fake.Message) bool { return !w.madeBy(m).Acknowledged() })
+			if left := w.orphans(e); len(left) > 0 && e.Missing == 0 && !unsure {
 				w.because(cause, w.seqsOf(append(left, e.Answer...)...)...).report("%s still stands beside the answer.", Excerpt(left[0].Text))
 			}
 		}

@@ -24,6 +24,8 @@ type ways struct {
 	// asksModel posts the model's words. previews shows them in a draft first. resumes has the
 	// model go on after a kill, and does not put the question again.
 	asksModel, previews, resumes bool
+	// afresh posts the answer below the draft, and deletes that once all is known to have landed.
+	afresh bool
 	// dropsDoubts posts nothing twice. delay comes before each answer, gap between its messages
 	// and backoff before each retry.
 	dropsDoubts         bool
@@ -186,6 +188,10 @@ func (l *life) handle(u update) {
 		u.thread = ""
 	}
 	texts := l.compose(u)
+	if l.afresh {
+		l.replacePreview(u, texts)
+		return
+	}
 	for i := 0; i < len(texts); i++ {
 		if l.piecesSideBySide {
 			l.handlers.Go(func(i int) func() { return func() { l.deliver(u, fmt.Sprint(i), texts[i]) } }(i))
@@ -195,6 +201,17 @@ func (l *life) handle(u update) {
 		} else if i < len(texts)-1 {
 			l.sleep(l.gap)
 		}
+	}
+}
+
+func (l *life) replacePreview(u update, texts []string) {
+	landed := true
+	for i, text := range texts {
+		id, _ := l.deliver(u, fmt.Sprint(i), text)
+		landed = landed && id != ""
+	}
+	if landed {
+		_, _ = l.call(http.MethodPost, "deleteMessage", object{"chat_id": u.chat, "message_id": l.load(u.id + "preview")})
 	}
 }
 
@@ -231,7 +248,7 @@ func (l *life) consult(u update) (texts []string) {
 	if l.cutsShort {
 		texts = texts[:1]
 	}
-	if preview != "" {
+	if preview != "" && !l.afresh {
 		l.retry(u, func(update) error { return l.edit(u, preview, texts[0]) })
 		return texts[1:]
 	}

@@ -42,6 +42,8 @@ var sound = []struct {
 	{subject{name: "answers a command with three messages", prompt: "/start", ways: ways{words: inThree}}, reports.AtLeastOnce},
 	{subject{name: "never says the same twice", ways: ways{words: atRandom}}.onMatrix(), reports.ExactlyOnce},
 	{subject{name: "streams a model's answer into a preview", ways: ways{asksModel: true, previews: true}}, reports.AtLeastOnce},
+	{subject{name: "keeps its preview while its answer is in doubt", focus: "long.*crash-after-final",
+		ways: ways{asksModel: true, previews: true, afresh: true, dropsDoubts: true}}, ""},
 	{subject{name: "has the model go on after a kill", focus: "at-model|mid-stream", ways: ways{asksModel: true, resumes: true}}, ""},
 	{subject{name: "answers only in rooms", focus: "crash", ways: ways{onlyInRooms: true}}, reports.AtLeastOnce},
 	{subject{name: "polls only now and then", focus: "direct/crash-after-post", ways: ways{idles: time.Second}}, reports.AtLeastOnce},
