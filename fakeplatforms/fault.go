@@ -84,6 +84,10 @@ func (f Fault) deliver(w http.ResponseWriter, r *http.Request, response Response
 	case Portal:
 		write(w, HTMLPage(http.StatusOK, "Sign in to this network"))
 	case CutBody:
+		if len(response.Body) == 0 {
+			// That answer is whole, so the client would keep the connection, and the close hit another request.
+			w.Header().Set("Connection", "close")
+		}
 		writeHeader(w, response)
 		_, _ = w.Write(response.Body[:len(response.Body)/2])
 		_ = http.NewResponseController(w).Flush()

@@ -2,6 +2,7 @@ package tlon_test
 
 import (
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -67,6 +68,14 @@ func dotted(id string) string {
 }
 
 var _ = Describe("Eyre", func() {
+	It("warns of the close that follows a cut answer with no body", func() {
+		world.Intercept(func(fake.Request) fake.Fault { return fake.Fault{Kind: fake.CutBody} })
+		response, err := http.PostForm(world.URL()+"/~/login", url.Values{"password": {world.Bot.Settings()["token"]}})
+		Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		Expect(response).To(And(HaveField("StatusCode", http.StatusNoContent), HaveField("Close", true)))
+	})
+
 	It("refuses a wrong code, a wrong cookie, no actions and an unknown channel", func() {
 		Expect(login("wrong").Status).To(Equal(http.StatusBadRequest))
 		Expect(world.Do(http.MethodGet, "/~/name", nil, nil).Status).To(Equal(http.StatusForbidden))
