@@ -12,26 +12,22 @@ import (
 var botInboundNoLoss = forBots(inboundNoLoss,
 	"every message is answered, whatever crashes",
 	"Acknowledge a message, or move a saved position past it, only once it is answered or safe on disk. Store a post that waits out a rate limit as not sent. Handle every message of a batch. After a start, finish what is on disk and drop nothing that waits.",
-	func(w *watch) {
-		for _, e := range filter(w.exchanges(), w.owed) {
-			if rule, cause, evidence := w.whyLost(e); rule == inboundNoLoss {
-				w.because(cause, evidence...).report("%s", w.describeLoss(e))
-			}
-		}
-		w.reportNudged(inboundNoLoss)
-	})
+	func(w *watch) { w.reportLosses(inboundNoLoss) })
 
 var botNoLoss = forBots(noLoss,
 	"an answer arrives whole, unless it is refused for good or its fate cannot be learned",
 	"Post again, on a timer, after a rate limit or a passing error, and split text that is too long. Where the platform has a key or a look-up, use that to post again safely.",
-	func(w *watch) {
-		for _, e := range filter(w.exchanges(), w.owed) {
-			if rule, cause, evidence := w.whyLost(e); rule == noLoss {
-				w.because(cause, evidence...).report("%s", w.describeLoss(e))
-			}
+	func(w *watch) { w.reportLosses(noLoss) })
+
+// reportLosses reports the answers that are lost or stuck for a cause that belongs to a rule.
+func (w *watch) reportLosses(of *Rule) {
+	for _, e := range filter(w.exchanges(), w.owed) {
+		if rule, cause, evidence := w.whyLost(e); rule == of {
+			w.because(cause, evidence...).report("%s", w.describeLoss(e))
 		}
-		w.reportNudged(noLoss)
-	})
+	}
+	w.reportNudged(of)
+}
 
 // nudgeOf gives the message in another chat that brought out an overdue answer, or nil.
 func (w *watch) nudgeOf(e *crashsim.Exchange) *crashsim.Said {
